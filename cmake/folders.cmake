@@ -1,0 +1,17 @@
+# knd_add_folders(<function> [EXCEPT <folder>...])
+# Adds each subfolder here that has a CMakeLists.txt, and calls <function>(<folder>) for each other
+# one that has sources.
+function(knd_add_folders add_folder)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" EXCEPT)
+  file(GLOB folders CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*.cpp */CMakeLists.txt)
+  list(TRANSFORM folders REPLACE "/.*" "")
+  list(REMOVE_DUPLICATES folders)
+  list(REMOVE_ITEM folders ${arg_EXCEPT})
+  foreach(folder IN LISTS folders)
+    if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
+      add_subdirectory(${folder})
+    else()
+      cmake_language(CALL ${add_folder} ${folder})
+    endif()
+  endforeach()
+endfunction()

@@ -1,0 +1,43 @@
+# The target knd::knd, with every part that needs only Kokkos.
+add_library(knd)
+add_library(knd::knd ALIAS knd)
+
+# Compiles every source under src/<folder>, for each folder given, into the library.
+function(knd_add_sources)
+  foreach(folder IN LISTS ARGN)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/${folder}/*.cpp")
+    target_sources(knd PRIVATE ${sources})
+  endforeach()
+endfunction()
+
+knd_add_sources(core engine expr array ops io random)
+
+set_target_properties(
+  knd
+  PROPERTIES POSITION_INDEPENDENT_CODE ON
+             VERSION ${PROJECT_VERSION}
+             SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+target_include_directories(
+  knd
+  PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+         "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>"
+  PRIVATE "${PROJECT_SOURCE_DIR}/src")
+target_compile_features(knd PUBLIC cxx_std_20)
+target_link_libraries(knd PUBLIC Kokkos::kokkos)
+knd_enable_warnings(knd)
+
+# The headers' loops carry `omp simd` on every back end. nvcc_wrapper hands this to its host compiler.
+target_compile_options(knd PUBLIC "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-fopenmp-simd>")
+
+# errno and floating-point traps would keep these loops scalar.
+set_source_files_properties(src/engine/vector_math.cpp
+                            PROPERTIES COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math")
+
+# A libmvec older than glibc 2.35 lacks tanh and most other functions.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  include(CheckLibraryExists)
+  check_library_exists(mvec _ZGVbN4v_tanhf "" KND_HAS_LIBMVEC)
+endif()
+if(KND_HAS_LIBMVEC)
+  target_link_libraries(knd PUBLIC mvec)
+endif()

@@ -1,0 +1,18 @@
+# Holds the example `name` to the project's warnings, and runs it without arguments as a test.
+function(knd_check_example name)
+  knd_enable_warnings(${name})
+  add_test(NAME ${name} COMMAND ${name})
+endfunction()
+
+function(knd_add_example name)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  add_executable(${name} ${sources})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${name})
+  target_link_libraries(${name} PRIVATE knd::knd)
+  knd_check_example(${name})
+endfunction()
+
+knd_add_folders(knd_add_example)
+if(TARGET heat)
+  knd_check_example(heat) # here, so that its own CMakeLists.txt stays a plain user's
+endif()

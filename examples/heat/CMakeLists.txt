@@ -1,0 +1,14 @@
+# A project of its own: copy this folder and configure it with CMAKE_PREFIX_PATH naming knd and Kokkos.
+cmake_minimum_required(VERSION 3.22)
+project(heat LANGUAGES CXX)
+
+if(PROJECT_IS_TOP_LEVEL)
+  find_package(knd 0.1 REQUIRED)
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+if(NOT sources)
+  return()
+endif()
+add_executable(heat ${sources})
+target_link_libraries(heat PRIVATE knd::knd)

@@ -1,0 +1,36 @@
+find_package(GTest CONFIG REQUIRED)
+find_package(Python3 COMPONENTS Interpreter)
+
+# Tests instantiate many kernels, and -O3 would mostly add compile time.
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
+if(NOT sources)
+  return()
+endif()
+add_library(knd_test_support OBJECT ${sources})
+target_include_directories(knd_test_support PUBLIC .)
+target_link_libraries(knd_test_support PUBLIC knd::knd GTest::gtest GTest::gmock)
+knd_enable_warnings(knd_test_support)
+
+# Device compilers take no precompiled header.
+if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP OR Kokkos_ENABLE_SYCL)
+  set(CMAKE_DISABLE_PRECOMPILE_HEADERS ON)
+  set_target_properties(knd_test_support PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+endif()
+target_precompile_headers(knd_test_support PRIVATE <Kokkos_Core.hpp> <gmock/gmock.h> <gtest/gtest.h>)
+
+# Makes the executable and the test `test_<folder>` from unit_tests/<folder>/*.cpp. Its cases are
+# not listed at build time, because a GPU program may not run where it is built.
+function(knd_add_unit_test folder)
+  file(GLOB sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/unit_tests/${folder}/*.cpp")
+  add_executable(test_${folder} ${sources})
+  set_target_properties(test_${folder} PROPERTIES RUNTIME_OUTPUT_DIRECTORY
+                                                  "${PROJECT_BINARY_DIR}/unit_tests")
+  target_link_libraries(test_${folder} PRIVATE knd_test_support)
+  target_precompile_headers(test_${folder} REUSE_FROM knd_test_support)
+  knd_enable_warnings(test_${folder})
+  add_test(NAME test_${folder} COMMAND test_${folder})
+endfunction()
+
+knd_add_folders(knd_add_unit_test EXCEPT support)
