@@ -1,0 +1,91 @@
+# Add this repository with `spack repo add spack/spack_repo/knd`.
+import os
+from pathlib import Path
+
+from spack.package import (
+    Executable,
+    cache_extra_test_sources,
+    conflicts,
+    depends_on,
+    license,
+    requires,
+    run_after,
+    variant,
+    version,
+    working_dir,
+)
+from spack_repo.builtin.build_systems.cmake import CMakePackage
+from spack_repo.builtin.build_systems.cuda import CudaPackage
+
+
+class Knd(CMakePackage, CudaPackage):
+    """NumPy's arrays for C++20 on Kokkos."""
+
+    # knd has no public address yet, so this builds the checkout that holds the recipe.
+    git = Path(__file__).resolve().parents[5].as_uri()
+
+    license("Apache-2.0")
+
+    version("main", branch="main")
+
+    variant("serial", default=True, description="Enable Kokkos' Serial back end")
+    variant("openmp", default=True, description="Enable Kokkos' OpenMP back end")
+    variant("fft", default=True, description="Build knd::fft")
+    variant("shared", default=False, description="Build a shared library")
+
+    requires("+serial", "+openmp", policy="any_of", msg="knd needs a host back end")
+    conflicts("cuda_arch=none", when="+cuda", msg="+cuda needs a cuda_arch")
+
+    depends_on("cxx", type="build")
+    depends_on("cmake@3.22:", type=("build", "test"))
+
+    depends_on("kokkos@4.7:5 cxxstd=20")
+    depends_on("kokkos+serial", when="+serial")
+    depends_on("kokkos+openmp", when="+openmp")
+    depends_on("kokkos~cuda", when="~cuda")
+    for arch in CudaPackage.cuda_arch_values:
+        depends_on(f"kokkos+cuda cuda_arch={arch}", when=f"+cuda cuda_arch={arch}")
+    requires("^kokkos+wrapper", when="+cuda %gcc")
+    requires("^kokkos+cuda_lambda", when="+cuda ^kokkos@:4")
+
+    # Without a vendor BLAS, Kokkos Kernels runs its own, far slower kernels.
+    depends_on("kokkos-kernels@4.7:5 +blas")
+    depends_on("kokkos-kernels+cuda+cublas", when="+cuda")
+    depends_on("blas")
+    requires(
+        "^[virtuals=blas] openblas",
+        "^[virtuals=blas] intel-oneapi-mkl",
+        "^[virtuals=blas] blis+cblas",
+        "^[virtuals=blas] netlib-lapack",
+        msg="knd needs a BLAS with the CBLAS interface",
+    )
+
+    depends_on("fftw-api@3", when="+fft")
+    requires("^fftw precision=float,double", when="+fft ^[virtuals=fftw-api] fftw")
+    depends_on("highway")
+    depends_on("libzip")
+
+    def cmake_args(self) -> list[str]:
+        args = [
+            self.define("KND_BUILD_TESTS", False),
+            self.define("KND_BUILD_EXAMPLES", False),
+            self.define("KND_BUILD_BENCHMARKS", False),
+            self.define_from_variant("KND_ENABLE_FFT", "fft"),
+            self.define_from_variant("BUILD_SHARED_LIBS", "shared"),
+        ]
+        if self.spec.satisfies("+cuda"):
+            args.append(self.define("CMAKE_CXX_COMPILER", self["kokkos"].kokkos_cxx))
+        return args
+
+    @run_after("install")
+    def keep_heat_sources(self) -> None:
+        cache_extra_test_sources(self, ["examples/heat"])
+
+    def test_heat(self) -> None:
+        """Build the heat example against the installed package, and run it."""
+        cmake = Executable(self.spec["cmake"].prefix.bin.cmake)
+        prefixes = [str(spec.prefix) for spec in self.spec.traverse(deptype="link")]
+        with working_dir(os.path.join(self.test_suite.current_test_cache_dir, "examples/heat")):
+            cmake("-B", "build", self.define("CMAKE_PREFIX_PATH", prefixes))
+            cmake("--build", "build")
+            Executable("build/heat")()

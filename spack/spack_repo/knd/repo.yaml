@@ -1,0 +1,3 @@
+repo:
+  namespace: knd
+  api: v2.0
