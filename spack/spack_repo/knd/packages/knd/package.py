@@ -45,6 +45,7 @@ class Knd(CMakePackage, CudaPackage):
     depends_on("kokkos~cuda", when="~cuda")
     for arch in CudaPackage.cuda_arch_values:
         depends_on(f"kokkos+cuda cuda_arch={arch}", when=f"+cuda cuda_arch={arch}")
+        depends_on(f"kokkos-kernels+cuda cuda_arch={arch}", when=f"+cuda cuda_arch={arch}")
     requires("^kokkos+wrapper", when="+cuda %gcc")
     requires("^kokkos+cuda_lambda", when="+cuda ^kokkos@:4")
 
