@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <knd/core/backend.hpp>
+#include <mutex>
+
+namespace knd::detail {
+
+struct reader;
+
+/// The lazy expressions that read some memory, so that a write can mark them stale.
+struct reader_list {
+  std::mutex mutex;
+  reader* first = nullptr;
+};
+
+/// The memory that an array and its views share.
+class storage {
+ public:
+  /// Takes memory from the back end's pool.
+  storage(backend& where, std::size_t bytes, const char* operation);
+  /// Wraps the user's memory.
+  explicit storage(view_owner owner);
+  storage(const storage&) = delete;
+  storage& operator=(const storage&) = delete;
+  ~storage();
+
+  bool is_foreign() const { return pool_ == nullptr; }
+  /// The start of pooled memory.
+  std::byte* data() const;
+  const view_handle& view() const { return *owner_; }
+  /// Whether a View of the user's also holds this memory.
+  bool is_exported() const;
+  reader_list& readers();
+
+ private:
+  pool* pool_ = nullptr;
+  view_owner owner_;
+  reader_list readers_;
+};
+
+}  // namespace knd::detail

@@ -1,0 +1,103 @@
+// The one kernel that an elementwise expression instantiates: a vector loop for a host, or a
+// parallel_for for a device. Layouts, broadcasting and threads are the planners' business.
+#pragma once
+
+#include <knd/core/space.hpp>
+#include <knd/engine/ports.hpp>
+#include <knd/engine/walk.hpp>
+
+namespace knd::detail {
+
+template <class Node>
+struct elementwise_loop {
+  using out = store<typename Node::value_type>;
+  static constexpr int ports = out::count + Node::arity;
+
+  // Whole vectors only, so that no scalar remainder is compiled, and an element's value does not
+  // depend on its place in a row. A row's tail is computed twice, which effects would not survive.
+  static constexpr int granule = out::count == 0 ? 1 : 64 / smallest(out::narrowest, Node::narrowest);
+
+  KOKKOS_FORCEINLINE_FUNCTION static void element(const Node& node, std::byte* const* at, index_t i) {
+    out::put(at, i, node(Node::template load<true>(at + out::count, i)));
+  }
+
+  [[gnu::flatten]] static void row(const void* erased, std::byte* const* port, index_t count) {
+    // Local copies, which the compiler knows that no store can change.
+    using local = std::conditional_t<std::is_trivially_copyable_v<Node>, const Node, const Node&>;
+    local node = *static_cast<const Node*>(erased);
+    std::byte* at[ports];
+    std::memcpy(at, port, sizeof at);
+    count &= -index_t{granule};
+    if constexpr (out::count == 0) {
+      for (index_t i = 0; i < count; ++i) element(node, at, i);
+    } else {
+#pragma omp simd
+      for (index_t i = 0; i < count; ++i) element(node, at, i);
+    }
+  }
+};
+
+template <class Node>
+struct elementwise_threads {
+  using out = store<typename Node::value_type>;
+  using addressing = slots<out::count + Node::arity, slot_plan::guards>;
+
+  // Enough bytes in flight to fill the memory system, and few enough to stay in registers.
+  static constexpr int bytes = out::bytes + Node::bytes;
+  static constexpr std::uint32_t slot_count = bytes <= 6 ? 8 : bytes <= 96 ? 4 : 2;
+
+  KOKKOS_FUNCTION void operator()(std::uint32_t thread) const {
+    typename addressing::offsets offset = {};
+    threads.advance(thread, offset);
+    if (!slot.inside(offset)) return;
+
+    typename Node::inputs inputs[slot_count];
+    typename Node::value_type values[slot_count];
+    KND_UNROLL
+    for (std::uint32_t s = 0; s < slot_count; ++s) {
+      if (!slot.holds(offset, s)) continue;
+      inputs[s] = Node::template load<false>(slot.addresses(offset, s).data() + out::count, 0);
+    }
+    KND_UNROLL
+    for (std::uint32_t s = 0; s < slot_count; ++s) {
+      if (slot.holds(offset, s)) values[s] = node(inputs[s]);
+    }
+    KND_UNROLL
+    for (std::uint32_t s = 0; s < slot_count; ++s) {
+      if (slot.holds(offset, s)) out::put(slot.addresses(offset, s).data(), 0, values[s]);
+    }
+  }
+
+  template <class Execution>
+  static void launch(const elementwise_kernel& kernel, const walk_plan& walk_of_threads,
+                     const slot_plan& plan) {
+    using policy = Kokkos::RangePolicy<Execution, Kokkos::IndexType<std::uint32_t>, light_weight>;
+    Kokkos::parallel_for(
+        kernel.label, policy(current_instance<Execution>(), 0U, walk_of_threads.size),
+        elementwise_threads{addressing(plan), walk<addressing::width>(walk_of_threads),
+                            *static_cast<const Node*>(kernel.node)});
+  }
+
+  addressing slot;
+  walk<addressing::width> threads;
+  Node node;
+};
+
+/// Describes a node to the planners. The node must outlive the description.
+template <class Execution, bool OnHost, class Node>
+elementwise_kernel describe_elementwise(const char* label, const Node& node) {
+  if constexpr (OnHost) {
+    using loop = elementwise_loop<Node>;
+    return {label, &node, &loop::row, loop::granule, nullptr, 0};
+  } else {
+    using threads = elementwise_threads<Node>;
+    return {label, &node, nullptr, 0, &threads::template launch<Execution>, threads::slot_count};
+  }
+}
+
+template <class Space, class Node>
+elementwise_kernel kernel_for(const char* label, const Node& node) {
+  return describe_elementwise<execution_t<Space>, runs_on_host<Space>>(label, node);
+}
+
+}  // namespace knd::detail

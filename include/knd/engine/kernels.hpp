@@ -1,0 +1,87 @@
+// What the compiled planners and the kernels that users instantiate know of each other. A kernel
+// sees its outputs and then its inputs as numbered "ports".
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <knd/core/shape.hpp>
+#include <vector>
+
+namespace knd::detail {
+
+/// The most digits that a device thread's number is split into.
+inline constexpr int max_digits = 16;
+
+/// How a thread's number becomes an offset for each port: see `walk`.
+struct walk_plan {
+  std::uint32_t size = 1;
+  std::vector<std::uint32_t> digits;
+};
+
+/// Where the ports start, and how far apart one thread's elements (its "slots") lie. Guards follow
+/// the ports in `step`: they count positions along axes that the threads overrun.
+struct slot_plan {
+  static constexpr int guards = 3;
+  std::vector<std::uintptr_t> base;
+  std::vector<std::uint32_t> step;
+  std::uint32_t limit[guards] = {1, 1, 1};
+};
+
+struct elementwise_kernel {
+  const char* label;
+  const void* node;
+
+  /// Host: evaluates `count` dense elements; `count` is a multiple of `granule`.
+  void (*row)(const void* node, std::byte* const* ports, index_t count);
+  int granule;
+
+  /// Device: one parallel_for, whose threads take `slots` elements each.
+  void (*launch)(const elementwise_kernel& kernel, const walk_plan& walk, const slot_plan& slots);
+  int slots;
+};
+
+/// How a team of device threads shares out outputs and the terms of each.
+struct team_shape {
+  std::uint32_t outputs = 1;     // threads across outputs
+  std::uint32_t terms = 1;       // threads across the terms of one output
+  std::uint32_t groups = 1;      // teams across outputs
+  std::uint32_t splits = 1;      // teams across the terms of one output
+  std::uint32_t chunk = 0;       // steps of the reduced walk in one split
+  std::uint32_t kept_slots = 1;  // a thread's slots, if they are distinct outputs; else 1
+  bool outputs_adjacent = false;  // neighbouring threads differ in output, not in term
+};
+
+struct team_plan {
+  walk_plan kept, reduced;
+  slot_plan slots;
+  team_shape team;
+  std::size_t scratch_bytes;
+  index_t count;         // terms in each output
+  index_t split_stride;  // outputs in each split's row of partial states; 0 to write results
+};
+
+struct reduce_kernel {
+  struct device_pass {
+    void (*launch)(const reduce_kernel& kernel, const team_plan& plan);
+    int slots;
+  };
+
+  const void* reducer;
+  int value_size, state_size, result_size;
+  bool indexed;               // absorb needs each term's position
+  elementwise_kernel values;  // the terms; it has no row if they are a plain array
+
+  void (*clear)(const void* reducer, void* states, index_t n);
+  void (*finish)(const void* reducer, void* results, const void* states, index_t n, index_t count);
+
+  // Host: n terms into one state; one term into each of n states; n states into n others.
+  void (*fold_row)(const void* reducer, void* state, const void* values, index_t n, index_t first,
+                   index_t step);
+  void (*fold_columns)(const void* reducer, void* states, const void* values, index_t n,
+                       index_t position);
+  void (*merge)(const void* reducer, void* states, const void* more, index_t n);
+
+  device_pass fold_terms, fold_states;
+};
+
+}  // namespace knd::detail

@@ -1,0 +1,142 @@
+#include <atomic>
+#include <knd/core/error.hpp>
+#include <knd/core/operands.hpp>
+#include <knd/core/storage.hpp>
+#include <utility>
+
+namespace knd::detail {
+
+/// An array that a lazy expression reads, linked into its storage's list while it lives.
+struct reader {
+  explicit reader(const strided& read) : array(read) {
+    if (!array.memory) return;
+    reader_list& list = array.memory->readers();
+    const std::lock_guard lock(list.mutex);
+    next = std::exchange(list.first, this);
+    link = &list.first;
+    if (next != nullptr) next->link = &next;
+  }
+
+  reader(const reader&) = delete;
+  reader& operator=(const reader&) = delete;
+
+  ~reader() {
+    if (!array.memory) return;
+    const std::lock_guard lock(array.memory->readers().mutex);
+    *link = next;
+    if (next != nullptr) next->link = link;
+  }
+
+  strided array;
+  std::atomic<bool> stale = false;
+  reader* next = nullptr;
+  reader** link = nullptr;  // the pointer that points here
+};
+
+void note_write(const strided& written) {
+  if (!written.memory) return;
+  reader_list& list = written.memory->readers();
+  const std::lock_guard lock(list.mutex);
+  for (reader* r = list.first; r != nullptr; r = r->next) {
+    if (!r->stale && may_overlap(r->array, written)) r->stale = true;
+  }
+}
+
+// Operands form a tree that expressions share, so that joining two lists copies neither.
+struct operands::part {
+  part(const shape& broadcast_extents, std::size_t leaves)
+      : extents(broadcast_extents), count(leaves) {}
+  part(const part&) = delete;
+  part& operator=(const part&) = delete;
+  virtual ~part() = default;
+  virtual void collect(std::vector<operand>& list, const char* operation) const = 0;
+
+  const shape& extents;
+  std::size_t count;
+};
+
+namespace {
+const shape& no_extents() {
+  static const shape scalar;
+  return scalar;
+}
+}  // namespace
+
+struct operands::leaf final : reader, part {
+  leaf(const strided& read, access how)
+      : reader(read), part(how == access::table ? no_extents() : array.extents, 1), use(how) {}
+
+  void collect(std::vector<operand>& list, const char* operation) const override {
+    if (stale) {
+      fail<usage_error>(operation, "the expression is stale: its operand of shape ", array.extents,
+                        " was written after the expression was made; call eval() before the "
+                        "write, or do both writes in one knd::fuse");
+    }
+    list.push_back({&array, use});
+  }
+
+  access use;
+};
+
+struct operands::pair final : part {
+  pair(const std::shared_ptr<const part>& a, std::shared_ptr<const part> b, const char* operation)
+      : part(joined, a->count + b->count),
+        joined(broadcast_shapes(a->extents, b->extents, operation)),
+        left(a),
+        right(std::move(b)) {}
+
+  void collect(std::vector<operand>& list, const char* operation) const override {
+    left->collect(list, operation);
+    right->collect(list, operation);
+  }
+
+  shape joined;
+  std::shared_ptr<const part> left, right;
+};
+
+operands::operands() noexcept = default;
+operands::operands(const operands& other) noexcept = default;
+operands::operands(operands&& other) noexcept = default;
+operands& operands::operator=(const operands& other) noexcept = default;
+operands& operands::operator=(operands&& other) noexcept = default;
+operands::~operands() = default;
+
+void operands::append(std::shared_ptr<const part> more, const char* operation) {
+  root_ = root_ ? std::make_shared<const pair>(root_, std::move(more), operation) : std::move(more);
+}
+
+void operands::add(const strided& array, const char* operation) {
+  append(std::make_shared<leaf>(array, access::elements), operation);
+}
+
+void operands::add(const operands& more, const char* operation) {
+  if (more.root_) append(more.root_, operation);
+}
+
+void operands::add_counter(const shape& extents, const shape& steps, index_t first,
+                           const char* operation) {
+  element_count(extents, operation);
+  strided counter(host_backend(), sizeof(index_t));
+  counter.data = reinterpret_cast<std::byte*>(first);  // NOLINT(performance-no-int-to-ptr)
+  counter.extents = extents;
+  counter.strides = steps;
+  append(std::make_shared<leaf>(counter, access::counter), operation);
+}
+
+void operands::add_table(const strided& array) {
+  append(std::make_shared<leaf>(array, access::table), "take");
+}
+
+const shape& operands::extents() const { return root_ ? root_->extents : no_extents(); }
+
+std::vector<operand> operands::list(const char* operation) const {
+  require_kokkos(operation);
+  std::vector<operand> all;
+  if (root_) {
+    all.reserve(root_->count);
+    root_->collect(all, operation);
+  }
+  return all;
+}
+
+}  // namespace knd::detail

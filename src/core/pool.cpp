@@ -1,0 +1,151 @@
+#include "core/pool.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <cstring>
+#include <knd/core/error.hpp>
+#include <knd/core/view_handle.hpp>
+
+#if __has_include(<sanitizer/asan_interface.h>)
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(start, bytes)
+#define ASAN_UNPOISON_MEMORY_REGION(start, bytes)
+#endif
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+namespace knd::detail {
+namespace {
+
+constexpr std::size_t least_cache_limit = std::size_t{256} << 20;
+
+std::atomic<bool> poisoning = false;
+
+// Eight sizes for each power of two: blocks fit many requests and waste at most an eighth.
+std::size_t size_class(std::size_t bytes) {
+  const std::size_t step = std::max<std::size_t>(std::bit_floor(bytes) / 8, 256);
+  return (bytes + step - 1) / step * step;
+}
+
+// Huge pages cut the cost of the first touch, and the TLB misses of strided access.
+void ask_for_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] std::size_t bytes) {
+#ifdef __linux__
+  constexpr std::size_t huge_page = std::size_t{2} << 20;
+  if (bytes >= 2 * huge_page && std::align(huge_page, huge_page, start, bytes) != nullptr) {
+    madvise(start, bytes / huge_page * huge_page, MADV_HUGEPAGE);  // a hint: failure is harmless
+  }
+#endif
+}
+
+void poison(const backend& where, std::byte* start, std::size_t bytes) {
+  const std::vector<unsigned char> pattern(std::min(bytes, std::size_t{1} << 20), 0xFF);
+  for (std::size_t done = 0; done < bytes; done += pattern.size()) {
+    where.upload(start + done, pattern.data(), std::min(pattern.size(), bytes - done));
+  }
+}
+
+}  // namespace
+
+view_owner pool::acquire(std::size_t bytes, const char* operation) {
+  const std::size_t rounded = size_class(bytes);
+  view_owner block = take_cached(rounded);
+  if (!block) block = allocate(rounded, operation);
+  if (where_.on_host()) ASAN_UNPOISON_MEMORY_REGION(block->bytes.data(), bytes);
+  if (poisoning.load(std::memory_order_relaxed)) poison(where_, block->bytes.data(), bytes);
+  return block;
+}
+
+view_owner pool::take_cached(std::size_t bytes) {
+  const std::lock_guard lock(mutex_);
+  const auto found = idle_.find(bytes);
+  if (found == idle_.end() || found->second.empty()) return nullptr;
+  view_owner block = std::move(found->second.back().block);
+  found->second.pop_back();
+  usage_.cached -= bytes;
+  usage_.in_use += bytes;
+  usage_.peak = std::max(usage_.peak, usage_.in_use);
+  return block;
+}
+
+view_owner pool::allocate(std::size_t bytes, const char* operation) {
+  std::call_once(finalize_hook_, [this] { Kokkos::push_finalize_hook([this] { limit_cache(0); }); });
+  const auto attempt = [&]() -> view_owner {
+    try {
+      return where_.allocate(bytes);
+    } catch (const std::exception&) {  // the type differs between Kokkos' versions
+      return nullptr;
+    }
+  };
+  view_owner block = attempt();
+  if (!block) {
+    empty_cache();
+    block = attempt();
+  }
+  const std::lock_guard lock(mutex_);
+  if (!block) {
+    fail<memory_error>(operation, "cannot allocate ", bytes, " bytes in ", where_.name(),
+                       " memory, where arrays hold ", usage_.in_use, " bytes");
+  }
+  if (where_.on_host()) {
+    ask_for_huge_pages(block->bytes.data(), bytes);
+    ASAN_POISON_MEMORY_REGION(block->bytes.data(), bytes);
+  }
+  usage_.in_use += bytes;
+  usage_.peak = std::max(usage_.peak, usage_.in_use);
+  return block;
+}
+
+void pool::release(view_owner block) noexcept {
+  const std::size_t bytes = block->bytes.size();
+  const std::lock_guard lock(mutex_);
+  usage_.in_use -= bytes;
+  // A View that the user still holds keeps the memory, and frees it in the end.
+  if (block->bytes.use_count() > 1 || bytes > cache_limit()) return;
+  if (where_.on_host()) ASAN_POISON_MEMORY_REGION(block->bytes.data(), bytes);
+  shrink_to(cache_limit() - bytes);
+  idle_[bytes].push_back({std::move(block), ++clock_});
+  usage_.cached += bytes;
+}
+
+std::size_t pool::cache_limit() const {
+  return limit_.value_or(std::max(least_cache_limit, usage_.peak));
+}
+
+void pool::shrink_to(std::size_t bytes) {
+  while (usage_.cached > bytes) {
+    std::erase_if(idle_, [](const auto& entry) { return entry.second.empty(); });
+    const auto oldest = std::min_element(idle_.begin(), idle_.end(), [](auto& a, auto& b) {
+      return a.second.front().freed_at < b.second.front().freed_at;
+    });
+    usage_.cached -= oldest->first;
+    oldest->second.erase(oldest->second.begin());
+  }
+}
+
+pool_usage pool::usage() const {
+  const std::lock_guard lock(mutex_);
+  return usage_;
+}
+
+void pool::limit_cache(std::optional<std::size_t> bytes) {
+  const std::lock_guard lock(mutex_);
+  limit_ = bytes;
+  shrink_to(cache_limit());
+}
+
+void pool::empty_cache() {
+  const std::lock_guard lock(mutex_);
+  shrink_to(0);
+}
+
+pool_usage usage_of(const backend& where) { return where.memory().usage(); }
+void limit_cache(backend& where, std::optional<std::size_t> bytes) {
+  where.memory().limit_cache(bytes);
+}
+void empty_cache(backend& where) { where.memory().empty_cache(); }
+void poison_new_arrays(bool enabled) { poisoning = enabled; }
+
+}  // namespace knd::detail

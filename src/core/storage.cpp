@@ -1,0 +1,48 @@
+#include <knd/core/error.hpp>
+#include <knd/core/storage.hpp>
+#include <knd/core/view_handle.hpp>
+
+#include "core/pool.hpp"
+
+namespace knd::detail {
+
+void require_kokkos(const char* operation) {
+  if (Kokkos::is_initialized()) return;
+  fail<usage_error>(operation, Kokkos::is_finalized() ? "called after Kokkos::finalize"
+                                                      : "called before Kokkos::initialize");
+}
+
+void release_view::operator()(view_handle* handle) const {
+  if (!Kokkos::is_finalized()) {
+    delete handle;
+    return;
+  }
+  // Never destroyed, but reachable, so that a leak checker stays quiet.
+  static auto* const survivors = new std::pair<std::mutex, std::vector<view_handle*>>;
+  const std::lock_guard lock(survivors->first);
+  survivors->second.push_back(handle);
+}
+
+backend::backend(bool host_loops) : on_host_(host_loops), pool_(std::make_unique<pool>(*this)) {}
+backend::~backend() = default;
+
+storage::storage(backend& where, std::size_t bytes, const char* operation)
+    : pool_(&where.memory()), owner_(pool_->acquire(bytes, operation)) {}
+
+storage::storage(view_owner owner) : owner_(std::move(owner)) {}
+
+storage::~storage() {
+  if (pool_ != nullptr) pool_->release(std::move(owner_));
+}
+
+std::byte* storage::data() const { return owner_->bytes.data(); }
+
+bool storage::is_exported() const { return owner_->bytes.use_count() > 1; }
+
+reader_list& storage::readers() {
+  // Two wrappers may cover the same memory of the user's, so all of them share one list.
+  static auto* const foreign_readers = new reader_list;
+  return is_foreign() ? *foreign_readers : readers_;
+}
+
+}  // namespace knd::detail

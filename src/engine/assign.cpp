@@ -1,0 +1,143 @@
+// Elementwise writes: what may be written, and how overlap is made safe.
+#include <algorithm>
+#include <cstdlib>
+#include <knd/core/error.hpp>
+#include <knd/core/storage.hpp>
+#include <knd/engine/run.hpp>
+
+#include "engine/planners.hpp"
+#include "engine/writes.hpp"
+
+namespace knd::detail {
+namespace {
+
+void run(backend& where, const shape& extents, std::span<const strided> targets,
+         const elementwise_kernel& kernel, std::span<const operand> reads, bool in_place) {
+  iteration loops(extents, targets.size() + reads.size());
+  if (loops.size() == 0) return;
+  for (const strided& target : targets) loops.add(target);
+  loops.add(reads);
+  const auto outputs = static_cast<int>(targets.size());
+  loops.simplify(0, outputs > 0 ? 1 : loops.port_count());
+  if (where.on_host()) {
+    elementwise_on_host(where, kernel, loops, outputs, in_place);
+  } else {
+    elementwise_on_device(kernel, loops);
+  }
+}
+
+// Writes through whichever takes less memory: copies of the inputs that clash, or of the targets.
+void run_through_copies(std::span<const strided> targets, const elementwise_kernel& kernel,
+                        std::vector<operand> reads, const std::vector<std::size_t>& clashes) {
+  const strided& first = targets.front();
+  index_t spare = first.size() * std::ssize(targets);
+  for (const std::size_t k : clashes) {
+    // A node holds its table's address, so a table cannot move.
+    spare = reads[k].use == access::table || spare < 0 ? -1 : spare - reads[k].array->size();
+  }
+  std::vector<strided> copies;
+  copies.reserve(std::max(clashes.size(), targets.size()));
+  if (spare >= 0) {
+    for (const std::size_t k : clashes) {
+      reads[k].array = &copies.emplace_back(copy_of(*reads[k].array, *first.where));
+    }
+    run(*first.where, first.extents, targets, kernel, reads, true);
+    return;
+  }
+  for (const strided& target : targets) {
+    copies.push_back(allocate(*first.where, target.itemsize, first.extents, "assign", axis_order(target)));
+  }
+  run(*first.where, first.extents, copies, kernel, reads, false);
+  for (std::size_t i = 0; i < targets.size(); ++i) copy_into(targets[i], copies[i], "assign");
+}
+
+}  // namespace
+
+void require_writable(const strided& target, const shape& source, const char* operation) {
+  const int lead = target.rank() - source.size();
+  for (int axis = 0; axis < source.size(); ++axis) {
+    if (source[axis] != 1 && (lead + axis < 0 || source[axis] != target.extents[lead + axis])) {
+      fail<shape_error>(operation, "cannot write shape ", source, " into shape ", target.extents);
+    }
+  }
+  // Each axis must step past all that the faster axes cover.
+  for (int axis = 0; axis < target.rank(); ++axis) {
+    if (target.extents[axis] < 2) continue;
+    const index_t stride = std::abs(target.strides[axis]);
+    index_t covered = target.itemsize;
+    for (int other = 0; other < target.rank(); ++other) {
+      const index_t step = std::abs(target.strides[other]);
+      if (other != axis && step <= stride) covered += step * (target.extents[other] - 1);
+    }
+    if (stride < covered && target.size() > 0) {
+      fail<usage_error>(operation, "cannot write through a view whose elements share memory, "
+                        "such as a broadcast one (shape ", target.extents, ")");
+    }
+  }
+}
+
+bool same_elements(const strided& target, const strided& source) {
+  if (target.data != source.data || target.itemsize != source.itemsize) return false;
+  const int lead = target.rank() - source.rank();
+  for (int axis = 0; axis < target.rank(); ++axis) {
+    if (target.extents[axis] == 1) continue;
+    if (axis < lead || source.extents[axis - lead] == 1) return false;
+    if (source.strides[axis - lead] != target.strides[axis]) return false;
+  }
+  return true;
+}
+
+void require_lasting(const strided& target) {
+  const storage* const memory = target.memory.get();
+  if (target.memory.use_count() == 1 && !memory->is_foreign() && !memory->is_exported()) {
+    fail<usage_error>("assign", "the target is a temporary copy, so the write would be lost");
+  }
+}
+
+strided evaluate(backend& where, int itemsize, const elementwise_kernel& kernel,
+                 const operands& reads) {
+  const std::vector<operand> list = reads.list("eval");
+  const shape& extents = reads.extents();
+  strided result = allocate(where, itemsize, extents, "eval", result_order(extents, list));
+  run(where, extents, {&result, 1}, kernel, list, false);
+  return result;
+}
+
+void for_each(backend& where, const elementwise_kernel& kernel, const operands& reads) {
+  run(where, reads.extents(), {}, kernel, reads.list("for_each"), false);
+}
+
+void assign(std::span<const strided> targets, const elementwise_kernel& kernel,
+            const operands& reads) {
+  std::vector<operand> list = reads.list("assign");
+  const strided& first = targets.front();
+  for (const strided& target : targets) {
+    require_writable(target, reads.extents(), "assign");
+    if (target.extents != first.extents) {
+      fail<shape_error>("fuse", "the targets have shapes ", first.extents, " and ", target.extents);
+    }
+    for (const strided* other = &first; other != &target; ++other) {
+      if (may_overlap(*other, target)) fail<usage_error>("fuse", "two targets share elements");
+    }
+  }
+
+  bool in_place = false;
+  std::vector<std::size_t> clashes;
+  for (std::size_t k = 0; k < list.size(); ++k) {
+    const auto clashes_with = [&](const strided& target) {
+      if (list[k].use == access::counter || !may_overlap(target, *list[k].array)) return false;
+      in_place = true;
+      return list[k].use == access::table || !same_elements(target, *list[k].array);
+    };
+    if (std::any_of(targets.begin(), targets.end(), clashes_with)) clashes.push_back(k);
+  }
+
+  if (clashes.empty()) {
+    run(*first.where, first.extents, targets, kernel, list, in_place);
+  } else {
+    run_through_copies(targets, kernel, std::move(list), clashes);
+  }
+  for (const strided& target : targets) note_write(target);
+}
+
+}  // namespace knd::detail

@@ -1,0 +1,57 @@
+#include "engine/host_moves.hpp"
+#include "engine/host_rows.hpp"
+#include "engine/planners.hpp"
+#include "engine/tune.hpp"
+
+namespace knd::detail {
+namespace {
+
+// Staged operands share the first-level cache; with none, a box only has to outweigh its set-up.
+index_t box_capacity(const iteration& loops) {
+  index_t staged_bytes = 0;
+  for (const port& p : loops.ports) {
+    const bool direct = p.what == port::role::memory && p.stride[0] == p.itemsize;
+    if (!direct || loops.extent[0] < shortest_row) staged_bytes += p.itemsize;
+  }
+  return staged_bytes == 0 ? 8192 : std::clamp<index_t>(TUNE(HC, 8192) / staged_bytes, 256, 4096);
+}
+
+}  // namespace
+
+void elementwise_on_host(backend& where, const elementwise_kernel& kernel, const iteration& loops,
+                         int outputs, bool in_place) {
+  const per_axis tile = choose_tile(loops, 1, box_capacity(loops));
+  const box_grid grid(loops, tile);
+  const int depth = tile[0] >= std::max<index_t>(shortest_row, kernel.granule) ? 1 : loops.rank;
+  const index_t cost = loops.size() * loops.port_count();
+  share_out(where, kernel.label, grid.count(), cost, [&](index_t first, index_t last) {
+    scratch memory;
+    box_rows rows(loops, tile, depth, outputs, memory);
+    row_runner run_row(kernel, loops.ports, outputs, in_place, memory);
+    box part;
+    for (index_t i = first; i < last; ++i) {
+      grid.locate(i, part);
+      rows.enter(part);
+      rows.for_each_row(part, run_row);
+      rows.leave(part);
+    }
+  });
+}
+
+void copy_on_host(backend& where, const iteration& loops, const char* label) {
+  const port& to = loops.at(0);
+  const port& from = loops.at(1);
+  const per_axis tile = choose_tile(loops, 1, TUNE(HCC, 4096));
+  const box_grid grid(loops, tile);
+  share_out(where, label, grid.count(), 2 * loops.size(), [&](index_t first, index_t last) {
+    box part;
+    for (index_t i = first; i < last; ++i) {
+      grid.locate(i, part);
+      move_box(loops.rank, part.extent.data(), to.itemsize,
+               {base_in(to, part, loops.rank), to.stride.data()},
+               {base_in(from, part, loops.rank), from.stride.data()});
+    }
+  });
+}
+
+}  // namespace knd::detail

@@ -1,0 +1,200 @@
+#include "engine/host_moves.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+
+namespace knd::detail {
+namespace {
+
+struct axis_pair {
+  index_t extent, to, from;
+};
+
+/// The two fastest axes of a move: `x` for the target, and `y` for the source if it differs.
+struct plane {
+  axis_pair x, y;
+  index_t itemsize;
+};
+
+using plane_mover = void (*)(const plane& p, std::byte* to, const std::byte* from);
+
+// Items are moved as words that may alias anything and lie anywhere.
+template <class Word>
+struct words {
+  static constexpr index_t size = sizeof(Word);
+
+  static Word read(const std::byte* from) {
+    Word word;
+    std::memcpy(&word, from, size);
+    return word;
+  }
+  static void write(std::byte* to, const Word& word) { std::memcpy(to, &word, size); }
+
+  static void any(const plane& p, std::byte* to, const std::byte* from) {
+    const auto [x, y] = p.x.extent >= 8 || p.x.extent >= p.y.extent ? std::pair(p.x, p.y) : std::pair(p.y, p.x);
+    for (index_t j = 0; j < y.extent; ++j, to += y.to, from += y.from) {
+      for (index_t i = 0; i < x.extent; ++i) write(to + i * x.to, read(from + i * x.from));
+    }
+  }
+
+  // A step that the compiler knows becomes shuffles of whole vectors.
+  template <int Step>
+  static void stepped(const plane& p, std::byte* to, const std::byte* from) {
+    const plane q = p;
+    for (index_t j = 0; j < q.y.extent; ++j, to += q.y.to, from += q.y.from) {
+#pragma omp simd
+      for (index_t i = 0; i < q.x.extent; ++i) write(to + i * size, read(from + i * Step * size));
+    }
+  }
+
+  /// Weaves Count rows, `pitch` bytes apart, into one dense row.
+  template <int Count>
+  static void weave(std::byte* to, const std::byte* from, index_t pitch, index_t n) {
+#pragma omp simd
+    for (index_t j = 0; j < n; ++j) {
+      for (int i = 0; i < Count; ++i) write(to + (j * Count + i) * size, read(from + i * pitch + j * size));
+    }
+  }
+
+  template <int Count>
+  static void woven(const plane& p, std::byte* to, const std::byte* from) {
+    weave<Count>(to, from, p.x.from, p.y.extent);
+  }
+
+  static void transposed(const plane& p, std::byte* to, const std::byte* from) {
+    constexpr int side = size <= 4 ? 16 : 8;
+    const plane q = p;
+    const index_t width = q.x.extent / side * side;
+    const index_t height = q.y.extent / side * side;
+    for (index_t i = 0; i < width; i += side) {
+      for (index_t j = 0; j < height; j += side) {
+        alignas(64) std::byte block[side][side * size];
+        weave<side>(block[0], from + i * q.x.from + j * size, q.x.from, side);
+        for (int row = 0; row < side; ++row) {
+          std::memcpy(to + i * size + (j + row) * q.y.to, block[row], side * size);
+        }
+      }
+    }
+    any({{q.x.extent - width, q.x.to, q.x.from}, q.y, size}, to + width * size, from + width * q.x.from);
+    any({{width, q.x.to, q.x.from}, {q.y.extent - height, q.y.to, q.y.from}, size},
+        to + height * q.y.to, from + height * size);
+  }
+
+  static plane_mover choose(const plane& p) {
+    if (p.x.to != size) return any;
+    if (p.y.from == size && p.y.to == p.x.extent * size) {
+      if (p.x.extent == 2) return woven<2>;
+      if (p.x.extent == 3) return woven<3>;
+      if (p.x.extent == 4) return woven<4>;
+    }
+    if (p.x.extent < 8) return any;
+    if (p.x.from == 0) return stepped<0>;
+    if (p.x.from == size) return stepped<1>;
+    if (p.x.from == -size) return stepped<-1>;
+    if (p.x.from == 2 * size) return stepped<2>;
+    if (p.x.from == 3 * size) return stepped<3>;
+    if (p.x.from == 4 * size) return stepped<4>;
+    if (p.x.from == 8 * size && p.y.extent < 16) return stepped<8>;
+    return p.y.from == size ? transposed : any;
+  }
+};
+
+void move_rows(const plane& p, std::byte* to, const std::byte* from) {
+  for (index_t j = 0; j < p.y.extent; ++j) {
+    std::memcpy(to + j * p.y.to, from + j * p.y.from, static_cast<std::size_t>(p.x.extent * p.itemsize));
+  }
+}
+
+void move_structs(const plane& p, std::byte* to, const std::byte* from) {
+  for (index_t i = 0; i < p.x.extent; ++i) {
+    move_rows({{1, 0, 0}, p.y, p.itemsize}, to + i * p.x.to, from + i * p.x.from);
+  }
+}
+
+void count_plane(const plane& p, std::byte* to, const std::byte* first) {
+  const plane q = p;
+  for (index_t j = 0; j < q.y.extent; ++j, to += q.y.to) {
+    const std::uintptr_t start = shifted(reinterpret_cast<std::uintptr_t>(first), j * q.y.from);
+    auto* const row = reinterpret_cast<std::uint64_t*>(to);
+    if (q.x.to == sizeof *row) {
+#pragma omp simd
+      for (index_t i = 0; i < q.x.extent; ++i) row[i] = shifted(start, i * q.x.from);
+    } else {
+      for (index_t i = 0; i < q.x.extent; ++i) {
+        words<std::uint64_t>::write(to + i * q.x.to, shifted(start, i * q.x.from));
+      }
+    }
+  }
+}
+
+plane_mover choose_mover(const plane& p) {
+  const bool dense = p.x.to == p.itemsize && p.x.from == p.itemsize;
+  if (dense && p.x.extent * p.itemsize >= 256) return move_rows;
+  switch (p.itemsize) {
+    case 1:
+      return words<std::uint8_t>::choose(p);
+    case 2:
+      return words<std::uint16_t>::choose(p);
+    case 4:
+      return words<std::uint32_t>::choose(p);
+    case 8:
+      return words<std::uint64_t>::choose(p);
+    case 16:
+      return dense && p.x.extent > 2 ? move_rows : words<std::array<std::uint64_t, 2>>::any;
+    default:
+      return dense ? move_rows : move_structs;
+  }
+}
+
+// Picks the plane, and calls the mover for each position on the other axes.
+template <class Choose>
+void for_each_plane(int rank, const index_t* extent, int itemsize, strided_bytes to,
+                    strided_bytes from, Choose choose) {
+  axis_pair axes[max_axes + 1];
+  int count = 0;
+  for (int axis = 0; axis < rank; ++axis) {
+    if (extent[axis] == 1) continue;
+    const axis_pair next{extent[axis], to.stride[axis], from.stride[axis]};
+    axis_pair& last = axes[std::max(count - 1, 0)];
+    if (count > 0 && next.to == last.to * last.extent && next.from == last.from * last.extent) {
+      last.extent *= next.extent;
+    } else {
+      axes[count++] = next;
+    }
+  }
+  while (count < 2) axes[count++] = {1, itemsize, itemsize};
+  const auto source_step = [](const axis_pair& a) { return a.from == 0 ? INT64_MAX : std::abs(a.from); };
+  axis_pair* const y = std::min_element(axes + 1, axes + count, [&](auto& a, auto& b) {
+    return source_step(a) < source_step(b);
+  });
+  std::rotate(axes + 1, y, y + 1);
+
+  const plane p{axes[0], axes[1], itemsize};
+  const plane_mover move = choose(p);
+  index_t position[max_axes + 1];
+  std::fill_n(position, count, 0);
+  for (int axis = 0; axis < count;) {
+    move(p, address(to.base), address(from.base));
+    for (axis = 2; axis < count; ++axis) {
+      const bool wraps = ++position[axis] == axes[axis].extent;
+      const index_t steps = wraps ? 1 - axes[axis].extent : 1;
+      to.base = shifted(to.base, steps * axes[axis].to);
+      from.base = shifted(from.base, steps * axes[axis].from);
+      if (!wraps) break;
+      position[axis] = 0;
+    }
+  }
+}
+
+}  // namespace
+
+void move_box(int rank, const index_t* extent, int itemsize, strided_bytes to, strided_bytes from) {
+  for_each_plane(rank, extent, itemsize, to, from, choose_mover);
+}
+
+void count_box(int rank, const index_t* extent, strided_bytes to, strided_bytes counter) {
+  for_each_plane(rank, extent, sizeof(index_t), to, counter, [](const plane&) { return count_plane; });
+}
+
+}  // namespace knd::detail

@@ -1,0 +1,229 @@
+// Reductions on the host. Terms are cut into boxes and joined pairwise, by a rule that depends on
+// the shapes alone, so the result has the same bits on any number of threads.
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <optional>
+#include <utility>
+
+#include "engine/host_moves.hpp"
+#include "engine/host_rows.hpp"
+#include "engine/planners.hpp"
+#include "engine/tune.hpp"
+
+namespace knd::detail {
+namespace {
+
+constexpr index_t wanted_tasks = 256;  // enough to balance the threads of any one machine
+constexpr index_t longest_chain = 64;  // rows folded into one state before a pairwise join
+
+struct layout {
+  per_axis tile;
+  int depth;
+  bool rows_are_terms;  // a row holds terms of one output, rather than one term of many
+  std::uint32_t reduced;
+  index_t outputs_per_box = 1, terms_per_box = 1;
+};
+
+void measure_box(layout& plan, int rank) {
+  plan.outputs_per_box = plan.terms_per_box = 1;
+  for (int axis = 0; axis < rank; ++axis) {
+    (has_axis(plan.reduced, axis) ? plan.terms_per_box : plan.outputs_per_box) *= plan.tile[axis];
+  }
+}
+
+// Boxes follow the memory. Rows follow it too if its inner axis is long, and otherwise take the
+// kind of axis that the box has most of, which moves to the front of the iteration.
+layout lay_out(iteration& loops, const reduce_kernel& kernel) {
+  layout plan;
+  plan.reduced = reduced_axes(loops);
+  const index_t widest = std::max(kernel.value_size, has_axis(plan.reduced, 0) ? 1 : kernel.state_size / 2);
+  const bool reads_in_place = kernel.values.row == nullptr && loops.extent[0] >= shortest_row;
+  const index_t bytes = reads_in_place ? TUNE(HR, 16384) : TUNE(HRS, 8192);
+  plan.tile = choose_tile(loops, 1, std::max<index_t>(bytes / widest, 64));
+  measure_box(plan, loops.rank);
+  plan.depth = 1;
+  plan.rows_are_terms = has_axis(plan.reduced, 0);
+  if (plan.tile[0] >= shortest_row || loops.rank == 1) return plan;
+
+  plan.rows_are_terms = plan.terms_per_box > plan.outputs_per_box;
+  std::array<int, max_axes> order{};
+  int placed = 0;
+  for (const bool in_rows : {true, false}) {
+    for (int axis = 0; axis < loops.rank; ++axis) {
+      if ((has_axis(plan.reduced, axis) == plan.rows_are_terms) == in_rows) order[placed++] = axis;
+    }
+    if (in_rows) plan.depth = placed;
+  }
+  if (kernel.indexed && plan.rows_are_terms) {  // positions step evenly along one axis only
+    const auto shorter = [&](int a, int b) { return plan.tile[a] < plan.tile[b]; };
+    std::iter_swap(order.begin(), std::max_element(order.begin(), order.begin() + plan.depth, shorter));
+    plan.depth = 1;
+  }
+  loops.permute(order);
+  const per_axis old = plan.tile;
+  for (int axis = 0; axis < loops.rank; ++axis) plan.tile[axis] = old[order[axis]];
+  plan.reduced = reduced_axes(loops);
+  return plan;
+}
+
+// One thread's work on the states of one box of outputs at a time.
+class folder {
+ public:
+  folder(const reduce_kernel& kernel, const iteration& loops, const layout& plan, scratch& memory)
+      : kernel_(kernel),
+        loops_(loops),
+        plan_(plan),
+        terms_(loops, plan.tile, plan.reduced),
+        rows_(loops, plan.tile, plan.depth, 0, memory) {
+    const index_t rows_per_box = plan.rows_are_terms ? 1 : plan.terms_per_box;
+    boxes_per_chain_ = std::max<index_t>(longest_chain / rows_per_box, 1);
+    if (kernel.values.row == nullptr) return;
+    // The expression's own ports: a buffer for its values, then the inputs.
+    const int count = loops.port_count() - (kernel.indexed ? 1 : 0);
+    port* const ports = memory.items<port>(count);
+    for (int k = 0; k < count; ++k) ports[k].itemsize = k == 0 ? kernel.value_size : loops.at(k).itemsize;
+    evaluate_.emplace(kernel.values, std::span(ports, static_cast<std::size_t>(count)), 1, false, memory);
+    value_ports_ = {memory.items<std::byte*>(count), static_cast<std::size_t>(count)};
+    value_ports_[0] = memory.bytes((plan.rows_are_terms ? plan.terms_per_box : plan.outputs_per_box) * kernel.value_size);
+  }
+
+  void select(const box_grid& outputs, index_t index) {
+    outputs.locate(index, part_);
+    states_ = 1;
+    for (int axis = 0; axis < loops_.rank; ++axis) {
+      const bool reduced = has_axis(plan_.reduced, axis);
+      state_stride_[axis] = reduced ? 0 : states_ * kernel_.state_size;
+      states_ *= reduced ? 1 : part_.extent[axis];
+    }
+  }
+
+  /// The states of term boxes [first, last).
+  void fold(index_t first, index_t last, std::byte* states) {
+    if (last - first <= boxes_per_chain_) {
+      kernel_.clear(kernel_.reducer, states, states_);
+      for (index_t i = first; i < last; ++i) fold_box(i, states);
+      return;
+    }
+    const index_t middle = first + (last - first) / 2;
+    fold(first, middle, states);
+    scratch memory;
+    std::byte* const more = memory.bytes(states_ * kernel_.state_size);
+    fold(middle, last, more);
+    merge(states, more);
+  }
+
+  void merge(std::byte* states, const std::byte* more) const {
+    kernel_.merge(kernel_.reducer, states, more, states_);
+  }
+
+  void finish(const std::byte* states, const strided& result, index_t count) {
+    per_axis extent;
+    per_axis from;
+    per_axis to;
+    bool dense = true;
+    index_t run = result.itemsize;
+    for (int axis = 0; axis < loops_.rank; ++axis) {
+      extent[axis] = has_axis(plan_.reduced, axis) ? 1 : part_.extent[axis];
+      from[axis] = std::exchange(run, run * extent[axis]);
+      to[axis] = loops_.at(0).stride[axis] * result.itemsize;
+      dense = dense && (extent[axis] == 1 || from[axis] == to[axis]);
+      if (has_axis(plan_.reduced, axis)) part_.origin[axis] = 0;
+    }
+    std::byte* const out = result.data + static_cast<index_t>(base_in(loops_.at(0), part_, loops_.rank)) * result.itemsize;
+    scratch memory;
+    std::byte* const values = dense ? out : memory.bytes(run);
+    kernel_.finish(kernel_.reducer, values, states, states_, count);
+    if (dense) return;
+    move_box(loops_.rank, extent.data(), result.itemsize, {reinterpret_cast<std::uintptr_t>(out), to.data()},
+             {reinterpret_cast<std::uintptr_t>(values), from.data()});
+  }
+
+ private:
+  void fold_box(index_t index, std::byte* states) {
+    terms_.locate(index, part_);
+    rows_.enter(part_);
+    rows_.redirect(0, reinterpret_cast<std::uintptr_t>(states), state_stride_.data());
+    const int last = loops_.port_count() - 1;
+    const index_t step = kernel_.indexed ? loops_.at(last).stride[0] : 0;
+    rows_.for_each_row(part_, [&](std::byte* const* at, index_t length) {
+      if (evaluate_) {
+        std::copy_n(at + 1, value_ports_.size() - 1, value_ports_.begin() + 1);
+        (*evaluate_)(value_ports_.data(), length);
+      }
+      const std::byte* const values = evaluate_ ? value_ports_[0] : at[1];
+      const index_t position = kernel_.indexed ? reinterpret_cast<index_t>(at[last]) : 0;
+      if (plan_.rows_are_terms) {
+        kernel_.fold_row(kernel_.reducer, at[0], values, length, position, step);
+      } else {
+        kernel_.fold_columns(kernel_.reducer, at[0], values, length, position);
+      }
+    });
+  }
+
+  const reduce_kernel& kernel_;
+  const iteration& loops_;
+  const layout& plan_;
+  box_grid terms_;
+  box_rows rows_;
+  std::optional<row_runner> evaluate_;
+  std::span<std::byte*> value_ports_;
+  index_t boxes_per_chain_;
+  box part_;
+  per_axis state_stride_;
+  index_t states_ = 0;
+};
+
+}  // namespace
+
+void reduce_on_host(const reduce_kernel& kernel, iteration& loops, const strided& result,
+                    index_t count) {
+  const layout plan = lay_out(loops, kernel);
+  const box_grid outputs(loops, plan.tile, ~plan.reduced);
+  const index_t term_boxes = box_grid(loops, plan.tile, plan.reduced).count();
+  // Few outputs are shared out by splitting their terms, but never into shares so short that
+  // joining them would rival the work.
+  const index_t least_boxes = std::max<index_t>(ceil_div(longest_chain, plan.terms_per_box), 2);
+  const index_t splits = std::max<index_t>(std::min(wanted_tasks / outputs.count(), term_boxes / least_boxes), 1);
+  const index_t box_bytes = ceil_div(plan.outputs_per_box * kernel.state_size, 64) * 64;
+  const index_t tasks = outputs.count() * splits;
+  const index_t cost = loops.size() * (loops.port_count() - 1);
+
+  std::optional<strided> partials;
+  if (splits > 1) partials = allocate(host_backend(), 1, shape(tasks * box_bytes), "reduce");
+  std::byte* const split_states = partials ? partials->data : nullptr;
+  share_out(*result.where, kernel.values.label, tasks, cost, [&](index_t first, index_t last) {
+    scratch memory;
+    folder work(kernel, loops, plan, memory);
+    std::byte* const own_states = memory.bytes(box_bytes);
+    for (index_t task = first; task < last; ++task) {
+      const index_t split = task / outputs.count();
+      const index_t output = task - split * outputs.count();
+      std::byte* const states = splits > 1 ? split_states + task * box_bytes : own_states;
+      work.select(outputs, output);
+      work.fold(term_boxes * split / splits, term_boxes * (split + 1) / splits, states);
+      if (splits == 1) work.finish(states, result, count);
+    }
+  });
+  if (splits == 1) return;
+
+  const auto join = [&](index_t first, index_t last) {
+    scratch memory;
+    folder work(kernel, loops, plan, memory);
+    for (index_t output = first; output < last; ++output) {
+      const auto states = [&](index_t split) { return split_states + (split * outputs.count() + output) * box_bytes; };
+      work.select(outputs, output);
+      for (index_t gap = 1; gap < splits; gap *= 2) {
+        for (index_t i = 0; i + gap < splits; i += 2 * gap) work.merge(states(i), states(i + gap));
+      }
+      work.finish(states(0), result, count);
+    }
+  };
+  if (const index_t states = tasks * plan.outputs_per_box; states > 65536) {
+    share_out(*result.where, kernel.values.label, outputs.count(), states, join);
+  } else {
+    join(0, outputs.count());
+  }
+}
+
+}  // namespace knd::detail

@@ -1,0 +1,184 @@
+#include "engine/host_rows.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <numeric>
+#include <utility>
+
+#include "engine/host_moves.hpp"
+#include "engine/tune.hpp"
+
+namespace knd::detail {
+namespace {
+
+// Staged rows of a round length get a line of padding, or a column would fall in a few cache sets.
+constexpr index_t round_pitch = 512;
+constexpr index_t cache_line = 64;
+
+index_t volume(const per_axis& tile, int rank) {
+  return std::accumulate(tile.begin(), tile.begin() + rank, index_t{1}, std::multiplies<>());
+}
+
+// Widens the tile along `axes` (which ends with -1) until they span `wanted` elements.
+void widen(per_axis& tile, const iteration& loops, const int* axes, index_t wanted) {
+  for (index_t run = 1; *axes >= 0 && run < wanted; run *= tile[*axes++]) {
+    index_t length = ceil_div(wanted, run);
+    if (length > 16) length = ceil_div(length, 16) * 16;
+    // No sliver is left over: a short axis goes in whole.
+    if (loops.extent[*axes] < length + length / 2) length = loops.extent[*axes];
+    tile[*axes] = std::max(tile[*axes], length);
+    if (tile[*axes] < loops.extent[*axes]) return;
+  }
+}
+
+bool is_dense_in_rows(const port& p, const iteration& loops, const per_axis& tile, int depth) {
+  index_t expected = p.itemsize;
+  bool whole_so_far = true;
+  for (int axis = 0; axis < depth; ++axis) {
+    if (tile[axis] == 1) continue;
+    if (p.stride[axis] != expected || !whole_so_far) return false;
+    expected *= tile[axis];
+    whole_so_far = tile[axis] == loops.extent[axis];
+  }
+  return true;
+}
+
+}  // namespace
+
+per_axis choose_tile(const iteration& loops, int first_input, index_t capacity) {
+  if (loops.size() <= capacity) return loops.extent;
+  per_axis tile;
+  tile.fill(1);
+  std::array<int, max_axes + 1> in_order{};
+  std::iota(in_order.begin(), in_order.end(), 0);
+  in_order[static_cast<std::size_t>(loops.rank)] = -1;
+
+  const int crossing = loops.crossing_port(first_input);
+  if (crossing >= 0) {
+    // Runs of many cache lines in both layouts, so that the prefetcher follows each.
+    const index_t itemsize = std::max(loops.at(crossing).itemsize, 4);
+    widen(tile, loops, in_order.data(), TUNE(HX, 1024) / itemsize);
+    widen(tile, loops, loops.axes_by_stride(crossing).data(), TUNE(HY, 1024) / itemsize);
+  }
+  for (int axis = 0; axis < loops.rank; ++axis) {
+    const int one[] = {axis, -1};
+    widen(tile, loops, one, capacity / (volume(tile, loops.rank) / tile[axis]));
+    if (tile[axis] < loops.extent[axis]) break;
+  }
+  return tile;
+}
+
+box_rows::box_rows(const iteration& loops, const per_axis& tile, int depth, int outputs,
+                   scratch& memory)
+    : loops_(loops),
+      depth_(depth),
+      outputs_(outputs),
+      ports_(loops.port_count()),
+      cursors_(memory.items<cursor>(ports_)),
+      at_(memory.items<std::byte*>(ports_)) {
+  for (int k = 0; k < ports_; ++k) {
+    const port& p = loops.at(k);
+    const bool staged = p.what == port::role::counter ||
+                        (p.what == port::role::memory && !is_dense_in_rows(p, loops, tile, depth));
+    cursor& c = cursors_[k];
+    c.buffer = nullptr;
+    c.stride = staged ? c.staged_stride.data() : p.stride.data();
+    c.filled = false;
+    if (!staged) continue;
+    const index_t bytes = volume(tile, loops.rank) * p.itemsize;
+    c.buffer = memory.bytes(bytes + bytes / round_pitch * cache_line);
+  }
+}
+
+void box_rows::stage(int port_index, const box& part, std::uintptr_t base) {
+  const port& p = loops_.at(port_index);
+  cursor& c = cursors_[port_index];
+  const int rank = loops_.rank;
+  // A broadcast operand is often the same from one box to the next.
+  bool unchanged = c.filled && c.staged_from == base;
+  index_t stride = p.itemsize;
+  for (int axis = 0; axis < rank; ++axis) {
+    const bool repeats = axis >= depth_ && p.stride[axis] == 0;
+    const index_t extent = repeats ? 1 : part.extent[axis];
+    unchanged = unchanged && c.staged_extent[axis] == extent;
+    c.staged_extent[axis] = extent;
+    c.staged_stride[axis] = repeats ? 0 : stride;
+    stride *= extent;
+    if (axis == depth_ - 1 && stride % round_pitch == 0) stride += cache_line;
+  }
+  c.staged_from = base;
+  c.filled = true;
+  if (unchanged || port_index < outputs_) return;
+  const strided_bytes buffer{reinterpret_cast<std::uintptr_t>(c.buffer), c.stride};
+  if (p.what == port::role::counter) {
+    count_box(rank, c.staged_extent.data(), buffer, {base, p.stride.data()});
+  } else {
+    move_box(rank, c.staged_extent.data(), p.itemsize, buffer, {base, p.stride.data()});
+  }
+}
+
+void box_rows::enter(const box& part) {
+  for (int k = 0; k < ports_; ++k) {
+    const std::uintptr_t base = base_in(loops_.at(k), part, loops_.rank);
+    if (cursors_[k].buffer != nullptr) stage(k, part, base);
+    at_[k] = cursors_[k].buffer != nullptr ? cursors_[k].buffer : address(base);
+  }
+}
+
+void box_rows::leave(const box& part) {
+  for (int k = 0; k < outputs_; ++k) {
+    const cursor& c = cursors_[k];
+    if (c.buffer == nullptr) continue;
+    const port& p = loops_.at(k);
+    move_box(loops_.rank, part.extent.data(), p.itemsize, {c.staged_from, p.stride.data()},
+             {reinterpret_cast<std::uintptr_t>(c.buffer), c.stride});
+  }
+}
+
+void box_rows::redirect(int port_index, std::uintptr_t base, const index_t* stride) {
+  at_[port_index] = address(base);
+  cursors_[port_index].stride = stride;
+}
+
+row_runner::row_runner(const elementwise_kernel& kernel, std::span<const port> ports, int outputs,
+                       bool in_place, scratch& memory)
+    : kernel_(kernel),
+      ports_(ports),
+      outputs_(static_cast<std::size_t>(outputs)),
+      in_place_(in_place),
+      tail_(memory.items<std::byte*>(std::ssize(ports))) {
+  index_t bytes = 0;
+  for (const port& p : ports) bytes += ceil_div(index_t{p.itemsize} * kernel.granule, 64) * 64;
+  spare_ = memory.bytes(bytes);
+}
+
+// The last granule overlaps the one before it. A row shorter than one granule is repeated,
+// so that the kernel meets no value that the user did not give it.
+void row_runner::run_with_tail(std::byte* const* at, index_t length) {
+  const index_t granule = kernel_.granule;
+  const index_t start = std::max<index_t>(length - granule, 0);
+  const bool padded = length < granule;
+  // In place, the tail must be read before the body is written, and written after it is read.
+  const bool aside = padded || in_place_;
+  std::byte* spare = spare_;
+  for (std::size_t k = 0; k < ports_.size(); ++k) {
+    const index_t size = ports_[k].itemsize;
+    tail_[k] = at[k] + start * size;
+    if (k < outputs_ ? !aside : !padded) continue;
+    tail_[k] = std::exchange(spare, spare + ceil_div(size * granule, 64) * 64);
+    if (k < outputs_) continue;
+    std::memcpy(tail_[k], at[k], static_cast<std::size_t>(length * size));
+    for (index_t filled = length; filled < granule; filled *= 2) {
+      std::memcpy(tail_[k] + filled * size, tail_[k], static_cast<std::size_t>(std::min(filled, granule - filled) * size));
+    }
+  }
+  if (aside) kernel_.row(kernel_.node, tail_, granule);
+  if (!padded) kernel_.row(kernel_.node, at, length & -granule);
+  if (!aside) kernel_.row(kernel_.node, tail_, granule);
+  for (std::size_t k = 0; aside && k < outputs_; ++k) {
+    const index_t size = ports_[k].itemsize;
+    std::memcpy(at[k] + start * size, tail_[k], static_cast<std::size_t>((length - start) * size));
+  }
+}
+
+}  // namespace knd::detail

@@ -1,0 +1,101 @@
+// Presents any layout to the host's kernels as dense rows. Work goes box by box; an operand that
+// is not dense along the rows is staged in a buffer that stays in the cache.
+#pragma once
+
+#include <algorithm>
+#include <knd/engine/kernels.hpp>
+
+#include "engine/host_tasks.hpp"
+#include "engine/iteration.hpp"
+
+namespace knd::detail {
+
+/// A shorter row would cost more in calls than in work, so several axes make one row.
+inline constexpr index_t shortest_row = 32;
+
+/// A box of about `capacity` elements that reads long runs of memory from every port after
+/// `first_input`.
+per_axis choose_tile(const iteration& loops, int first_input, index_t capacity);
+
+/// One thread's view of the boxes of an iteration. A row spans the first `depth` axes of a box.
+class box_rows {
+ public:
+  box_rows(const iteration& loops, const per_axis& tile, int depth, int outputs, scratch& memory);
+
+  /// Moves to a box, and stages its inputs.
+  void enter(const box& part);
+  /// Writes the staged outputs back.
+  void leave(const box& part);
+
+  /// Points a position port somewhere else for this box.
+  void redirect(int port_index, std::uintptr_t base, const index_t* stride);
+
+  /// Calls `visit(ports, length)` for each row of the box.
+  template <class Visit>
+  void for_each_row(const box& part, Visit&& visit) {
+    index_t length = 1;
+    for (int axis = 0; axis < depth_; ++axis) length *= part.extent[axis];
+    const int rank = loops_.rank;
+    per_axis position;
+    std::fill_n(position.begin(), rank, 0);
+    for (int axis = 0; axis < rank;) {
+      visit(at_, length);
+      for (axis = depth_; axis < rank; ++axis) {
+        if (part.extent[axis] == 1) continue;
+        const bool wraps = ++position[axis] == part.extent[axis];
+        advance(axis, wraps ? 1 - part.extent[axis] : 1);
+        if (!wraps) break;
+        position[axis] = 0;
+      }
+    }
+  }
+
+ private:
+  struct cursor {
+    const index_t* stride;
+    std::byte* buffer;  // null if the port is used where it lies
+    per_axis staged_stride, staged_extent;
+    std::uintptr_t staged_from;
+    bool filled;
+  };
+
+  void advance(int axis, index_t steps) {
+    for (int k = 0; k < ports_; ++k) {
+      at_[k] = address(shifted(reinterpret_cast<std::uintptr_t>(at_[k]), steps * cursors_[k].stride[axis]));
+    }
+  }
+  void stage(int port_index, const box& part, std::uintptr_t base);
+
+  const iteration& loops_;
+  int depth_, outputs_, ports_;
+  cursor* cursors_;
+  std::byte** at_;
+};
+
+/// Runs an elementwise kernel over rows of any length, although the kernel takes whole granules.
+class row_runner {
+ public:
+  /// `ports` are the kernel's: `outputs` of them first.
+  row_runner(const elementwise_kernel& kernel, std::span<const port> ports, int outputs,
+             bool in_place, scratch& memory);
+
+  void operator()(std::byte* const* at, index_t length) {
+    if ((length & (kernel_.granule - 1)) == 0) {
+      kernel_.row(kernel_.node, at, length);
+    } else {
+      run_with_tail(at, length);
+    }
+  }
+
+ private:
+  void run_with_tail(std::byte* const* at, index_t length);
+
+  const elementwise_kernel& kernel_;
+  std::span<const port> ports_;
+  std::size_t outputs_;
+  bool in_place_;
+  std::byte** tail_;
+  std::byte* spare_;  // one granule for each port
+};
+
+}  // namespace knd::detail
