@@ -117,7 +117,7 @@ void operands::add_counter(const shape& extents, const shape& steps, index_t fir
                            const char* operation) {
   element_count(extents, operation);
   strided counter(host_backend(), sizeof(index_t));
-  counter.data = reinterpret_cast<std::byte*>(first);  // NOLINT(performance-no-int-to-ptr)
+  counter.data = reinterpret_cast<std::byte*>(first);
   counter.extents = extents;
   counter.strides = steps;
   append(std::make_shared<leaf>(counter, access::counter), operation);

@@ -43,7 +43,8 @@ class knapsack {
     if (i == count_) return target <= slack_;
     const term& t = terms_[i];
     if (target % t.divisor > slack_) return false;
-    const index_t least = ceil_div(std::max<index_t>(target - slack_ - t.reach_of_rest, 0), t.stride);
+    const index_t least =
+        ceil_div(std::max<index_t>(target - slack_ - t.reach_of_rest, 0), t.stride);
     for (index_t x = std::min(t.limit, target / t.stride); x >= least; --x) {
       if (--budget_ < 0 || search(i + 1, target - x * t.stride)) return true;
     }
@@ -66,7 +67,8 @@ bool may_overlap(const strided& a, const strided& b) {
   const std::less_equal<> not_after;
   if (not_after(first.last, second.first) || not_after(second.last, first.first)) return false;
 
-  // Count up from the first byte of a and down from the last of b, so that every weight is positive.
+  // Count up from the first byte of a and down from the last of b, so that every weight is
+  // positive.
   knapsack problem;
   for (const strided* side : {&a, &b}) {
     for (int axis = 0; axis < side->rank(); ++axis) {

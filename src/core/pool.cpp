@@ -71,7 +71,8 @@ view_owner pool::take_cached(std::size_t bytes) {
 }
 
 view_owner pool::allocate(std::size_t bytes, const char* operation) {
-  std::call_once(finalize_hook_, [this] { Kokkos::push_finalize_hook([this] { limit_cache(0); }); });
+  std::call_once(finalize_hook_,
+                 [this] { Kokkos::push_finalize_hook([this] { limit_cache(0); }); });
   const auto attempt = [&]() -> view_owner {
     try {
       return where_.allocate(bytes);

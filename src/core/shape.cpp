@@ -52,7 +52,9 @@ std::uint32_t axes::mask(int rank, const char* operation) const {
 
 namespace detail {
 
-void fail_rank() { fail<shape_error>("shape", "the rank is over the limit of ", max_rank, " axes"); }
+void fail_rank() {
+  fail<shape_error>("shape", "the rank is over the limit of ", max_rank, " axes");
+}
 
 int resolve_axis(index_t axis, int rank, const char* operation) {
   if (axis < -rank || axis >= rank) {
@@ -73,6 +75,20 @@ index_t element_count(const shape& extents, const char* operation) {
     }
   }
   return empty ? 0 : product;
+}
+
+void require_one_element(const shape& extents, const char* operation) {
+  if (element_count(extents, operation) == 1) return;
+  fail<shape_error>(operation, "shape ", extents, " does not have exactly one element");
+}
+
+void require_terms(const shape& extents, const axes& over, const char* operation) {
+  const std::uint32_t mask = over.mask(extents.size(), operation);
+  for (int axis = 0; axis < extents.size(); ++axis) {
+    if (!has_axis(mask, axis) || extents[axis] > 0) continue;
+    fail<value_error>(operation, "axis ", axis, " of shape ", extents,
+                      " is empty, so there is no result");
+  }
 }
 
 shape broadcast_shapes(const shape& a, const shape& b, const char* operation) {

@@ -114,8 +114,9 @@ shape element_strides(const strided& a, const char* operation) {
   shape result = a.strides;
   for (int axis = 0; axis < a.rank(); ++axis) {
     if (result[axis] % a.itemsize != 0 && a.extents[axis] > 1) {
-      fail<value_error>(operation, "the strides of ", a.strides, " bytes are not whole elements of ",
-                        a.itemsize, " bytes; take a knd::copy");
+      fail<value_error>(operation, "the strides of ", a.strides,
+                        " bytes are not whole elements of ", a.itemsize,
+                        " bytes; take a knd::copy");
     }
     result[axis] /= a.itemsize;
   }

@@ -105,6 +105,15 @@ strided permuted(const strided& a, const shape& axes_from_zero) {
   return result;
 }
 
+strided transposed(const strided& a, const axes& order_of_axes) {
+  if (order_of_axes.is_all()) return permuted(a, axis_order(a.rank(), order::f));
+  const shape resolved = order_of_axes.resolve(a.rank(), "transpose");
+  if (resolved.size() != a.rank()) {
+    fail<index_error>("transpose", "axes ", resolved, " are not all those of shape ", a.extents);
+  }
+  return permuted(a, resolved);
+}
+
 strided broadcast(const strided& a, const shape& extents, const char* operation) {
   element_count(extents, operation);
   strided result = a;

@@ -45,7 +45,8 @@ void run_through_copies(std::span<const strided> targets, const elementwise_kern
     return;
   }
   for (const strided& target : targets) {
-    copies.push_back(allocate(*first.where, target.itemsize, first.extents, "assign", axis_order(target)));
+    copies.push_back(
+        allocate(*first.where, target.itemsize, first.extents, "assign", axis_order(target)));
   }
   run(*first.where, first.extents, copies, kernel, reads, false);
   for (std::size_t i = 0; i < targets.size(); ++i) copy_into(targets[i], copies[i], "assign");
@@ -70,8 +71,10 @@ void require_writable(const strided& target, const shape& source, const char* op
       if (other != axis && step <= stride) covered += step * (target.extents[other] - 1);
     }
     if (stride < covered && target.size() > 0) {
-      fail<usage_error>(operation, "cannot write through a view whose elements share memory, "
-                        "such as a broadcast one (shape ", target.extents, ")");
+      fail<usage_error>(operation,
+                        "cannot write through a view whose elements share memory, "
+                        "such as a broadcast one (shape ",
+                        target.extents, ")");
     }
   }
 }

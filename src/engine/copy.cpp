@@ -27,7 +27,8 @@ int split_into_words(iteration& loops) {
   auto bits = static_cast<std::uintptr_t>(run | widest_word);
   for (const port& p : loops.ports) {
     bits |= p.base;
-    for (int axis = 1; axis < loops.rank; ++axis) bits |= static_cast<std::uintptr_t>(p.stride[axis]);
+    for (int axis = 1; axis < loops.rank; ++axis)
+      bits |= static_cast<std::uintptr_t>(p.stride[axis]);
   }
   const int word = 1 << std::countr_zero(bits);
   loops.extent[0] = run / word;
@@ -65,7 +66,8 @@ void copy_across(const strided& target, const strided& source) {
     return;
   }
   // The device does any reordering, since its memory is the faster.
-  const strided& on_host = target.where->on_host() && target.extents == source.extents ? target : source;
+  const strided& on_host =
+      target.where->on_host() && target.extents == source.extents ? target : source;
   const shape layout = axis_order(on_host);
   const auto dense = [&](backend& where) {
     return allocate(where, source.itemsize, source.extents, "copy", layout);
@@ -94,11 +96,16 @@ void copy_elements(const strided& target, const strided& source) {
   }
 }
 
-strided borrowed(const void* data, int itemsize) {
-  strided scalar(host_backend(), itemsize);
-  scalar.data = static_cast<std::byte*>(const_cast<void*>(data));
-  scalar.extents = scalar.strides = shape();
-  return scalar;
+// Host memory in C order.
+strided borrowed(const void* data, int itemsize, const shape& extents = shape()) {
+  strided dense(host_backend(), itemsize);
+  dense.data = static_cast<std::byte*>(const_cast<void*>(data));
+  dense.extents = dense.strides = extents;
+  index_t stride = itemsize;
+  for (int axis = extents.size() - 1; axis >= 0; --axis) {
+    dense.strides[axis] = std::exchange(stride, stride * extents[axis]);
+  }
+  return dense;
 }
 
 // A value that fits a word travels with the launch, so that nothing waits for an upload.
@@ -147,7 +154,8 @@ strided contiguous(const strided& source, order layout) {
 
 strided reshaped(const strided& source, const shape& extents, order layout) {
   const shape resolved = resolve_reshape(source, extents);
-  if (std::optional<strided> view = reshaped_view(source, resolved, layout)) return std::move(*view);
+  if (std::optional<strided> view = reshaped_view(source, resolved, layout))
+    return std::move(*view);
   return reshaped(copy_of(source, *source.where, layout), resolved, layout);
 }
 
@@ -172,13 +180,11 @@ void read_elements(const strided& source, void* to_host) {
     source.where->download(to_host, source.data, static_cast<std::size_t>(source.itemsize));
     return;
   }
-  strided target = borrowed(to_host, source.itemsize);
-  target.extents = target.strides = source.extents;
-  index_t stride = source.itemsize;
-  for (int axis = source.rank() - 1; axis >= 0; --axis) {
-    target.strides[axis] = std::exchange(stride, stride * source.extents[axis]);
-  }
-  copy_elements(target, source);
+  copy_elements(borrowed(to_host, source.itemsize, source.extents), source);
+}
+
+strided copy_from_host(backend& where, int itemsize, const shape& extents, const void* from_host) {
+  return copy_of(borrowed(from_host, itemsize, extents), where, order::c);
 }
 
 }  // namespace knd::detail

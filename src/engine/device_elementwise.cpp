@@ -23,7 +23,8 @@ void launch(const elementwise_kernel& kernel, const iteration& loops) {
     builder.take_slots(kernel.slots, warp);
   } else {
     // Slots down the rows let a stencil's thread find its neighbours in the cache.
-    builder.take_slots(kernel.slots, TUNE(LANES, 32), loops.extent[0] >= warp ? static_cast<int>(TUNE(PREF, 1)) : 0);
+    builder.take_slots(kernel.slots, TUNE(LANES, 32),
+                       loops.extent[0] >= warp ? static_cast<int>(TUNE(PREF, 1)) : 0);
   }
   slot_plan slots = start_slots(loops);
   const walk_plan threads = builder.finish(slot_plan::guards, slots);

@@ -37,7 +37,9 @@ problem measure(const iteration& loops, std::uint32_t reduced) {
 }
 
 // At most `most` lanes, in equal rounds over `length`.
-index_t even_lanes(index_t length, index_t most) { return ceil_div(length, ceil_div(length, most)); }
+index_t even_lanes(index_t length, index_t most) {
+  return ceil_div(length, ceil_div(length, most));
+}
 
 // Neighbouring threads follow the inner axis, whichever kind it is, so that their loads coalesce.
 team_shape shape_team(const problem& p, index_t slots, index_t state_size) {
@@ -60,7 +62,8 @@ team_shape shape_team(const problem& p, index_t slots, index_t state_size) {
   const index_t kept_slots = slots_are_terms ? 1 : slots;
   const index_t room = std::max<index_t>(scratch_budget / (state_size * kept_slots), 2);
   terms = std::min(terms, room - 1);
-  const index_t outputs = std::min({team_size / terms, room / (terms | 1), ceil_div(p.outputs, kept_slots)});
+  const index_t outputs =
+      std::min({team_size / terms, room / (terms | 1), ceil_div(p.outputs, kept_slots)});
 
   team_shape team;
   team.outputs = static_cast<std::uint32_t>(outputs);
@@ -70,7 +73,8 @@ team_shape shape_team(const problem& p, index_t slots, index_t state_size) {
   return team;
 }
 
-team_plan plan_teams(const iteration& loops, std::uint32_t reduced, index_t slots, index_t state_size) {
+team_plan plan_teams(const iteration& loops, std::uint32_t reduced, index_t slots,
+                     index_t state_size) {
   team_plan plan{};
   team_shape& team = plan.team = shape_team(measure(loops, reduced), slots, state_size);
   walk_builder over_outputs(loops, ~reduced);
@@ -85,7 +89,8 @@ team_plan plan_teams(const iteration& loops, std::uint32_t reduced, index_t slot
   plan.reduced = over_terms.finish(1, plan.slots);
   team.groups = static_cast<std::uint32_t>(ceil_div(plan.kept.size, team.outputs));
   const index_t states = index_t{team.kept_slots} * team.outputs * (team.terms | 1);
-  plan.scratch_bytes = static_cast<std::size_t>(states * state_size + 8 * index_t{team.outputs} + 32);
+  plan.scratch_bytes =
+      static_cast<std::size_t>(states * state_size + 8 * index_t{team.outputs} + 32);
   return plan;
 }
 
@@ -94,8 +99,12 @@ index_t choose_splits(const team_plan& plan, const backend& where, index_t bytes
   const index_t resident_teams = std::max<index_t>(where.concurrency() / team_size, 16);
   // A second pass costs a launch, so short sums and those that fill the device go without.
   const bool fills_device = plan.team.groups >= 2 * resident_teams;
-  const index_t for_speed = fills_device || rounds <= 8 ? 1 : std::min(TUNE(RW, 4) * resident_teams / plan.team.groups, rounds / 2);
-  const index_t for_accuracy = std::min(ceil_div(rounds, longest_chain), most_partial_bytes / bytes_per_split);
+  const index_t for_speed =
+      fills_device || rounds <= 8
+          ? 1
+          : std::min(TUNE(RW, 4) * resident_teams / plan.team.groups, rounds / 2);
+  const index_t for_accuracy =
+      std::min(ceil_div(rounds, longest_chain), most_partial_bytes / bytes_per_split);
   return std::max({for_speed, for_accuracy, index_t{1}});
 }
 
@@ -137,7 +146,8 @@ void launch(const reduce_kernel& kernel, const reduce_kernel::device_pass& pass,
     plan.count = count;
     plan.split_stride = partials ? result.size() : 0;
     const strided& out = partials ? *partials : result;
-    const index_t first = static_cast<index_t>(plan.slots.base[0]) + term_piece * splits * plan.split_stride;
+    const index_t first =
+        static_cast<index_t>(plan.slots.base[0]) + term_piece * splits * plan.split_stride;
     plan.slots.base[0] = reinterpret_cast<std::uintptr_t>(out.data + first * out.itemsize);
     pass.launch(kernel, plan);
   }

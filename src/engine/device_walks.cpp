@@ -32,9 +32,12 @@ int axis_to_cut(const iteration& loops, const per_axis& tile, std::uint32_t spar
     elements *= tile[axis];
     axes += tile[axis] > 1 ? 1 : 0;
   }
-  if (axes > most_axes) return heaviest_axis(loops.rank, [&](int a) { return tile[a] > 1 ? a : -1; });
+  if (axes > most_axes)
+    return heaviest_axis(loops.rank, [&](int a) { return tile[a] > 1 ? a : -1; });
   if (elements <= most_elements) return -1;
-  return heaviest_axis(loops.rank, [&](int a) { return (tile[a] - 1) >> (has_axis(spared, a) ? 6 : 0) | (tile[a] > 1 ? 1 : 0); });
+  return heaviest_axis(loops.rank, [&](int a) {
+    return (tile[a] - 1) >> (has_axis(spared, a) ? 6 : 0) | (tile[a] > 1 ? 1 : 0);
+  });
 }
 
 std::uint32_t low_bits(index_t value) { return static_cast<std::uint32_t>(value); }
@@ -82,7 +85,8 @@ void walk_builder::take(int axis, index_t radix) {
 
 void walk_builder::take_run(const int* axes, index_t wanted) {
   for (index_t run = 1; *axes >= 0; run *= unit_[*axes++]) {
-    const auto more = std::bit_ceil(static_cast<std::uint64_t>(ceil_div(wanted, run * unit_[*axes])));
+    const auto more =
+        std::bit_ceil(static_cast<std::uint64_t>(ceil_div(wanted, run * unit_[*axes])));
     const auto radix = static_cast<index_t>(more);
     take(*axes, left_[*axes] < 2 * radix && radix > 1 ? left_[*axes] : radix);
     if (left_[*axes] > 1) return;
@@ -144,7 +148,8 @@ walk_plan walk_builder::finish(int guards, slot_plan& plan) {
     const auto radix = static_cast<std::uint64_t>(d.radix);
     const auto shift = static_cast<std::uint32_t>(std::bit_width(radix - 1));
     const std::uint64_t multiplier = (((std::uint64_t{1} << shift) - radix) << 32) / radix + 1;
-    walk.digits.insert(walk.digits.end(), {low_bits(d.radix), static_cast<std::uint32_t>(multiplier), shift});
+    walk.digits.insert(walk.digits.end(),
+                       {low_bits(d.radix), static_cast<std::uint32_t>(multiplier), shift});
     for (const port& p : loops_.ports) walk.digits.push_back(low_bits(p.stride[d.axis] * d.unit));
     for (const int axis : guarded) walk.digits.push_back(axis == d.axis ? low_bits(d.unit) : 0);
   }

@@ -32,7 +32,8 @@ struct words {
   static void write(std::byte* to, const Word& word) { std::memcpy(to, &word, size); }
 
   static void any(const plane& p, std::byte* to, const std::byte* from) {
-    const auto [x, y] = p.x.extent >= 8 || p.x.extent >= p.y.extent ? std::pair(p.x, p.y) : std::pair(p.y, p.x);
+    const auto [x, y] =
+        p.x.extent >= 8 || p.x.extent >= p.y.extent ? std::pair(p.x, p.y) : std::pair(p.y, p.x);
     for (index_t j = 0; j < y.extent; ++j, to += y.to, from += y.from) {
       for (index_t i = 0; i < x.extent; ++i) write(to + i * x.to, read(from + i * x.from));
     }
@@ -53,7 +54,8 @@ struct words {
   static void weave(std::byte* to, const std::byte* from, index_t pitch, index_t n) {
 #pragma omp simd
     for (index_t j = 0; j < n; ++j) {
-      for (int i = 0; i < Count; ++i) write(to + (j * Count + i) * size, read(from + i * pitch + j * size));
+      for (int i = 0; i < Count; ++i)
+        write(to + (j * Count + i) * size, read(from + i * pitch + j * size));
     }
   }
 
@@ -76,7 +78,8 @@ struct words {
         }
       }
     }
-    any({{q.x.extent - width, q.x.to, q.x.from}, q.y, size}, to + width * size, from + width * q.x.from);
+    any({{q.x.extent - width, q.x.to, q.x.from}, q.y, size}, to + width * size,
+        from + width * q.x.from);
     any({{width, q.x.to, q.x.from}, {q.y.extent - height, q.y.to, q.y.from}, size},
         to + height * q.y.to, from + height * size);
   }
@@ -102,7 +105,8 @@ struct words {
 
 void move_rows(const plane& p, std::byte* to, const std::byte* from) {
   for (index_t j = 0; j < p.y.extent; ++j) {
-    std::memcpy(to + j * p.y.to, from + j * p.y.from, static_cast<std::size_t>(p.x.extent * p.itemsize));
+    std::memcpy(to + j * p.y.to, from + j * p.y.from,
+                static_cast<std::size_t>(p.x.extent * p.itemsize));
   }
 }
 
@@ -164,10 +168,11 @@ void for_each_plane(int rank, const index_t* extent, int itemsize, strided_bytes
     }
   }
   while (count < 2) axes[count++] = {1, itemsize, itemsize};
-  const auto source_step = [](const axis_pair& a) { return a.from == 0 ? INT64_MAX : std::abs(a.from); };
-  axis_pair* const y = std::min_element(axes + 1, axes + count, [&](auto& a, auto& b) {
-    return source_step(a) < source_step(b);
-  });
+  const auto source_step = [](const axis_pair& a) {
+    return a.from == 0 ? INT64_MAX : std::abs(a.from);
+  };
+  axis_pair* const y = std::min_element(
+      axes + 1, axes + count, [&](auto& a, auto& b) { return source_step(a) < source_step(b); });
   std::rotate(axes + 1, y, y + 1);
 
   const plane p{axes[0], axes[1], itemsize};
@@ -194,7 +199,8 @@ void move_box(int rank, const index_t* extent, int itemsize, strided_bytes to, s
 }
 
 void count_box(int rank, const index_t* extent, strided_bytes to, strided_bytes counter) {
-  for_each_plane(rank, extent, sizeof(index_t), to, counter, [](const plane&) { return count_plane; });
+  for_each_plane(rank, extent, sizeof(index_t), to, counter,
+                 [](const plane&) { return count_plane; });
 }
 
 }  // namespace knd::detail

@@ -37,7 +37,8 @@ void measure_box(layout& plan, int rank) {
 layout lay_out(iteration& loops, const reduce_kernel& kernel) {
   layout plan;
   plan.reduced = reduced_axes(loops);
-  const index_t widest = std::max(kernel.value_size, has_axis(plan.reduced, 0) ? 1 : kernel.state_size / 2);
+  const index_t widest =
+      std::max(kernel.value_size, has_axis(plan.reduced, 0) ? 1 : kernel.state_size / 2);
   const bool reads_in_place = kernel.values.row == nullptr && loops.extent[0] >= shortest_row;
   const index_t bytes = reads_in_place ? TUNE(HR, 16384) : TUNE(HRS, 8192);
   plan.tile = choose_tile(loops, 1, std::max<index_t>(bytes / widest, 64));
@@ -57,7 +58,8 @@ layout lay_out(iteration& loops, const reduce_kernel& kernel) {
   }
   if (kernel.indexed && plan.rows_are_terms) {  // positions step evenly along one axis only
     const auto shorter = [&](int a, int b) { return plan.tile[a] < plan.tile[b]; };
-    std::iter_swap(order.begin(), std::max_element(order.begin(), order.begin() + plan.depth, shorter));
+    std::iter_swap(order.begin(),
+                   std::max_element(order.begin(), order.begin() + plan.depth, shorter));
     plan.depth = 1;
   }
   loops.permute(order);
@@ -82,10 +84,13 @@ class folder {
     // The expression's own ports: a buffer for its values, then the inputs.
     const int count = loops.port_count() - (kernel.indexed ? 1 : 0);
     port* const ports = memory.items<port>(count);
-    for (int k = 0; k < count; ++k) ports[k].itemsize = k == 0 ? kernel.value_size : loops.at(k).itemsize;
-    evaluate_.emplace(kernel.values, std::span(ports, static_cast<std::size_t>(count)), 1, false, memory);
+    for (int k = 0; k < count; ++k)
+      ports[k].itemsize = k == 0 ? kernel.value_size : loops.at(k).itemsize;
+    evaluate_.emplace(kernel.values, std::span(ports, static_cast<std::size_t>(count)), 1, false,
+                      memory);
     value_ports_ = {memory.items<std::byte*>(count), static_cast<std::size_t>(count)};
-    value_ports_[0] = memory.bytes((plan.rows_are_terms ? plan.terms_per_box : plan.outputs_per_box) * kernel.value_size);
+    value_ports_[0] = memory.bytes(
+        (plan.rows_are_terms ? plan.terms_per_box : plan.outputs_per_box) * kernel.value_size);
   }
 
   void select(const box_grid& outputs, index_t index) {
@@ -130,12 +135,15 @@ class folder {
       dense = dense && (extent[axis] == 1 || from[axis] == to[axis]);
       if (has_axis(plan_.reduced, axis)) part_.origin[axis] = 0;
     }
-    std::byte* const out = result.data + static_cast<index_t>(base_in(loops_.at(0), part_, loops_.rank)) * result.itemsize;
+    std::byte* const out =
+        result.data +
+        static_cast<index_t>(base_in(loops_.at(0), part_, loops_.rank)) * result.itemsize;
     scratch memory;
     std::byte* const values = dense ? out : memory.bytes(run);
     kernel_.finish(kernel_.reducer, values, states, states_, count);
     if (dense) return;
-    move_box(loops_.rank, extent.data(), result.itemsize, {reinterpret_cast<std::uintptr_t>(out), to.data()},
+    move_box(loops_.rank, extent.data(), result.itemsize,
+             {reinterpret_cast<std::uintptr_t>(out), to.data()},
              {reinterpret_cast<std::uintptr_t>(values), from.data()});
   }
 
@@ -184,7 +192,8 @@ void reduce_on_host(const reduce_kernel& kernel, iteration& loops, const strided
   // Few outputs are shared out by splitting their terms, but never into shares so short that
   // joining them would rival the work.
   const index_t least_boxes = std::max<index_t>(ceil_div(longest_chain, plan.terms_per_box), 2);
-  const index_t splits = std::max<index_t>(std::min(wanted_tasks / outputs.count(), term_boxes / least_boxes), 1);
+  const index_t splits =
+      std::max<index_t>(std::min(wanted_tasks / outputs.count(), term_boxes / least_boxes), 1);
   const index_t box_bytes = ceil_div(plan.outputs_per_box * kernel.state_size, 64) * 64;
   const index_t tasks = outputs.count() * splits;
   const index_t cost = loops.size() * (loops.port_count() - 1);
@@ -211,7 +220,9 @@ void reduce_on_host(const reduce_kernel& kernel, iteration& loops, const strided
     scratch memory;
     folder work(kernel, loops, plan, memory);
     for (index_t output = first; output < last; ++output) {
-      const auto states = [&](index_t split) { return split_states + (split * outputs.count() + output) * box_bytes; };
+      const auto states = [&](index_t split) {
+        return split_states + (split * outputs.count() + output) * box_bytes;
+      };
       work.select(outputs, output);
       for (index_t gap = 1; gap < splits; gap *= 2) {
         for (index_t i = 0; i + gap < splits; i += 2 * gap) work.merge(states(i), states(i + gap));

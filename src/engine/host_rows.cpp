@@ -169,7 +169,8 @@ void row_runner::run_with_tail(std::byte* const* at, index_t length) {
     if (k < outputs_) continue;
     std::memcpy(tail_[k], at[k], static_cast<std::size_t>(length * size));
     for (index_t filled = length; filled < granule; filled *= 2) {
-      std::memcpy(tail_[k] + filled * size, tail_[k], static_cast<std::size_t>(std::min(filled, granule - filled) * size));
+      std::memcpy(tail_[k] + filled * size, tail_[k],
+                  static_cast<std::size_t>(std::min(filled, granule - filled) * size));
     }
   }
   if (aside) kernel_.row(kernel_.node, tail_, granule);

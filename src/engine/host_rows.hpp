@@ -61,7 +61,8 @@ class box_rows {
 
   void advance(int axis, index_t steps) {
     for (int k = 0; k < ports_; ++k) {
-      at_[k] = address(shifted(reinterpret_cast<std::uintptr_t>(at_[k]), steps * cursors_[k].stride[axis]));
+      at_[k] = address(
+          shifted(reinterpret_cast<std::uintptr_t>(at_[k]), steps * cursors_[k].stride[axis]));
     }
   }
   void stage(int port_index, const box& part, std::uintptr_t base);

@@ -24,7 +24,8 @@ class axes {
 
   bool is_all() const { return all_; }
 
-  /// The axes of an array of this rank, from 0, in the order given. Throws on a bad or repeated one.
+  /// The axes of an array of this rank, from 0, in the order given. Throws on a bad or repeated
+  /// one.
   shape resolve(int rank, const char* operation) const;
 
   /// The same, with bit `axis` set for each.
@@ -47,6 +48,9 @@ namespace detail {
 
 /// An axis counted from 0. Throws if it is out of range.
 int resolve_axis(index_t axis, int rank, const char* operation);
+
+/// Throws if the axes in `over` hold no element.
+void require_terms(const shape& extents, const axes& over, const char* operation);
 
 constexpr bool has_axis(std::uint32_t mask, int axis) { return (mask >> axis & 1U) != 0; }
 

@@ -43,7 +43,8 @@ class backend {
   virtual void download(void* to_host, const void* from, std::size_t bytes) const = 0;
 
   /// Host only: one parallel_for over `tasks` shares of the work.
-  virtual void run_tasks(const char* label, int tasks, task_function run, const void* work) const = 0;
+  virtual void run_tasks(const char* label, int tasks, task_function run,
+                         const void* work) const = 0;
 
   /// Device only: kernels that copy, or fill with, words of 1, 2, 4, 8 or 16 bytes.
   virtual elementwise_kernel copy_kernel(int word_size) const = 0;

@@ -10,12 +10,14 @@ namespace knd::detail {
 /// plain choice into its branches, and then may not vectorise them, since they could trap.
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION T choose(bool condition, const T& a, const T& b) {
-  if constexpr (std::is_floating_point_v<T>) {
+  if constexpr (is_complex<T>) {
+    return T(choose(condition, a.real(), b.real()), choose(condition, a.imag(), b.imag()));
+  } else if constexpr (std::is_floating_point_v<T> || integer<T>) {
     KOKKOS_IF_ON_HOST(({
       using bits = unsigned_of_size<sizeof(T)>;
-      const bits mask = condition ? ~bits{0} : bits{0};
-      return Kokkos::bit_cast<T>((Kokkos::bit_cast<bits>(a) & mask) |
-                                 (Kokkos::bit_cast<bits>(b) & ~mask));
+      const bits mask = condition ? static_cast<bits>(-1) : bits{0};
+      return Kokkos::bit_cast<T>(static_cast<bits>((Kokkos::bit_cast<bits>(a) & mask) |
+                                                   (Kokkos::bit_cast<bits>(b) & ~mask)));
     }))
     KOKKOS_IF_ON_DEVICE((return condition ? a : b;))
   } else {
@@ -24,13 +26,13 @@ KOKKOS_FORCEINLINE_FUNCTION T choose(bool condition, const T& a, const T& b) {
 }
 
 template <class T>
-inline constexpr T lowest = std::numeric_limits<T>::has_infinity
-                                ? static_cast<T>(-std::numeric_limits<T>::infinity())
-                                : std::numeric_limits<T>::lowest();
+inline constexpr T lowest =
+    std::numeric_limits<T>::has_infinity ? static_cast<T>(-std::numeric_limits<T>::infinity())
+                                         : std::numeric_limits<T>::lowest();
 template <class T>
-inline constexpr T highest = std::numeric_limits<T>::has_infinity
-                                 ? std::numeric_limits<T>::infinity()
-                                 : std::numeric_limits<T>::max();
+inline constexpr T highest =
+    std::numeric_limits<T>::has_infinity ? std::numeric_limits<T>::infinity()
+                                         : std::numeric_limits<T>::max();
 
 /// Truncates towards zero. C++ leaves the rest undefined; here it saturates, and NaN gives 0.
 template <class To, class From>
@@ -38,8 +40,7 @@ KOKKOS_FORCEINLINE_FUNCTION To saturate(From x) {
   constexpr auto floor = static_cast<From>(lowest<To>);
   constexpr auto ceiling = static_cast<From>(highest<To> / 2 + 1) * 2;
   const auto inside = static_cast<To>(choose((x > floor) & (x < ceiling), x, From{0}));
-  const To capped = x >= ceiling ? To{highest<To>} : inside;
-  return x <= floor ? To{lowest<To>} : capped;
+  return choose(x <= floor, To{lowest<To>}, choose(x >= ceiling, To{highest<To>}, inside));
 }
 
 /// One element of astype.
@@ -79,7 +80,8 @@ template <class To, class From>
 To convert_scalar(const From& x, const char* operation) {
   if constexpr (integer<From> && integer<To>) {
     if (integer_less(x, lowest<To>) || integer_less(highest<To>, x)) {
-      fail<value_error>(operation, "the integer ", +x, " is out of bounds for ", name(dtype_of<To>));
+      fail<value_error>(operation, "the integer ", +x, " is out of bounds for ",
+                        name(dtype_of<To>));
     }
   }
   return convert<To>(x);

@@ -107,7 +107,8 @@ namespace detail {
 
 /// What sqrt or exp gives. Where NumPy would give float16, this is float.
 template <class T>
-using floating_t = std::conditional_t<inexact<T>, T, type_of<kind::floating, true, sizeof(T) <= 2 ? 4 : 8>>;
+using floating_t =
+    std::conditional_t<inexact<T>, T, type_of<kind::floating, true, sizeof(T) <= 2 ? 4 : 8>>;
 
 /// What true division or a mean gives.
 template <class T>
@@ -116,7 +117,8 @@ using quotient_t = std::conditional_t<inexact<T>, T, double>;
 /// What a sum or a product gives.
 template <class T>
 using total_t = std::conditional_t<
-    inexact<T>, T, std::conditional_t<integer<T> && std::is_unsigned_v<T>, std::uint64_t, std::int64_t>>;
+    inexact<T>, T,
+    std::conditional_t<integer<T> && std::is_unsigned_v<T>, std::uint64_t, std::int64_t>>;
 
 /// The double-precision type of the same kind, which float sums accumulate in.
 template <class T>

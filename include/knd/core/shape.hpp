@@ -86,6 +86,8 @@ namespace detail {
 /// The number of elements. Throws if an extent is negative or the product overflows.
 index_t element_count(const shape& extents, const char* operation);
 
+void require_one_element(const shape& extents, const char* operation);
+
 /// The shape that both broadcast to, by NumPy's rule.
 shape broadcast_shapes(const shape& a, const shape& b, const char* operation);
 

@@ -66,6 +66,8 @@ byte_range bounds(const strided& a);
 strided subscripted(strided a, std::span<const subscript> parts);
 std::byte* element_address(const strided& a, std::span<const index_t> indices);
 strided permuted(const strided& a, const shape& axes_from_zero);
+/// With axes::all(), the axes reversed. Throws unless each axis is named once.
+strided transposed(const strided& a, const axes& order_of_axes);
 strided broadcast(const strided& a, const shape& extents, const char* operation);
 /// Nothing, if the new shape cannot be expressed in strides.
 std::optional<strided> reshaped_view(const strided& a, const shape& extents, order layout);

@@ -15,9 +15,11 @@ struct elementwise_loop {
 
   // Whole vectors only, so that no scalar remainder is compiled, and an element's value does not
   // depend on its place in a row. A row's tail is computed twice, which effects would not survive.
-  static constexpr int granule = out::count == 0 ? 1 : 64 / smallest(out::narrowest, Node::narrowest);
+  static constexpr int granule =
+      out::count == 0 ? 1 : 64 / smallest(out::narrowest, Node::narrowest);
 
-  KOKKOS_FORCEINLINE_FUNCTION static void element(const Node& node, std::byte* const* at, index_t i) {
+  KOKKOS_FORCEINLINE_FUNCTION static void element(const Node& node, std::byte* const* at,
+                                                  index_t i) {
     out::put(at, i, node(Node::template load<true>(at + out::count, i)));
   }
 

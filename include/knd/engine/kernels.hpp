@@ -42,12 +42,12 @@ struct elementwise_kernel {
 
 /// How a team of device threads shares out outputs and the terms of each.
 struct team_shape {
-  std::uint32_t outputs = 1;     // threads across outputs
-  std::uint32_t terms = 1;       // threads across the terms of one output
-  std::uint32_t groups = 1;      // teams across outputs
-  std::uint32_t splits = 1;      // teams across the terms of one output
-  std::uint32_t chunk = 0;       // steps of the reduced walk in one split
-  std::uint32_t kept_slots = 1;  // a thread's slots, if they are distinct outputs; else 1
+  std::uint32_t outputs = 1;      // threads across outputs
+  std::uint32_t terms = 1;        // threads across the terms of one output
+  std::uint32_t groups = 1;       // teams across outputs
+  std::uint32_t splits = 1;       // teams across the terms of one output
+  std::uint32_t chunk = 0;        // steps of the reduced walk in one split
+  std::uint32_t kept_slots = 1;   // a thread's slots, if they are distinct outputs; else 1
   bool outputs_adjacent = false;  // neighbouring threads differ in output, not in term
 };
 

@@ -82,7 +82,8 @@ class kokkos_backend final : public backend {
   }
 
   template <class Describe>
-  static elementwise_kernel for_word([[maybe_unused]] int size, [[maybe_unused]] Describe describe) {
+  static elementwise_kernel for_word([[maybe_unused]] int size,
+                                     [[maybe_unused]] Describe describe) {
     if constexpr (OnHost) {
       return {};
     } else {

@@ -22,6 +22,16 @@ constexpr int smallest(int first, Size... rest) {
 template <class T>
 inline constexpr int lane_size = number<T> ? static_cast<int>(sizeof(real_t<T>)) : 4;
 
+/// GCC vectorises no load of a bool, so one is read as its byte.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T read(const T* values, index_t i) {
+  if constexpr (std::is_same_v<T, bool>) {
+    return reinterpret_cast<const unsigned char*>(values)[i] != 0;
+  } else {
+    return values[i];
+  }
+}
+
 /// Reads an array.
 template <class T>
 struct leaf {
@@ -33,7 +43,7 @@ struct leaf {
 
   template <bool InRows>
   KOKKOS_FORCEINLINE_FUNCTION static T load(std::byte* const* ports, index_t i) {
-    return reinterpret_cast<const T*>(ports[0])[i];
+    return read(reinterpret_cast<const T*>(ports[0]), i);
   }
   KOKKOS_FORCEINLINE_FUNCTION T operator()(const T& value) const { return value; }
 };

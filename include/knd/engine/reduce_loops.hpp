@@ -2,6 +2,7 @@
 #pragma once
 
 #include <knd/engine/kernels.hpp>
+#include <knd/engine/ports.hpp>
 
 namespace knd::detail {
 
@@ -15,14 +16,15 @@ typename Reducer::state fold_in_lanes(const Reducer& reducer, const typename Red
   for (state& s : lane) s = reducer.identity();
   const auto absorb = [&](index_t start, int width) {
 #pragma omp simd
-    for (int k = 0; k < width; ++k) reducer.absorb(lane[k], values[start + k], first + (start + k) * step);
+    for (int k = 0; k < width; ++k)
+      reducer.absorb(lane[k], read(values, start + k), first + (start + k) * step);
   };
   index_t i = 0;
   for (; i + lanes <= n; i += lanes) absorb(i, lanes);
   absorb(i, static_cast<int>(n - i) & (lanes - 1));
-  const auto halve = [&](auto half) {
+  const auto halve = [&](int width) {
 #pragma omp simd
-    for (int k = 0; k < half; ++k) reducer.merge(lane[k], lane[k + half]);
+    for (int k = 0; k < width; ++k) reducer.merge(lane[k], lane[k + width]);
   };
   if constexpr (lanes > 32) halve(32);
   if constexpr (lanes > 8) halve(16), halve(8);
@@ -66,12 +68,13 @@ struct reduce_loops {
     auto* const into = static_cast<state*>(states);
     const auto* const row = static_cast<const input*>(values);
 #pragma omp simd
-    for (index_t i = 0; i < n; ++i) self(reducer).absorb(into[i], row[i], position);
+    for (index_t i = 0; i < n; ++i) self(reducer).absorb(into[i], read(row, i), position);
   }
 
   static void merge(const void* reducer, void* states, const void* more, index_t n) {
     auto* const into = static_cast<state*>(states);
-    for (index_t i = 0; i < n; ++i) self(reducer).merge(into[i], static_cast<const state*>(more)[i]);
+    for (index_t i = 0; i < n; ++i)
+      self(reducer).merge(into[i], static_cast<const state*>(more)[i]);
   }
 };
 

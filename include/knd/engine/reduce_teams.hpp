@@ -89,42 +89,47 @@ struct reduce_teams {
     const std::uint32_t rows = team.kept_slots * team.outputs;
     const std::uint32_t pitch = team.terms | 1U;  // odd, to spread a column over the banks
     const auto& scratch = member.team_scratch(0);
-    auto* const shared = static_cast<state*>(scratch.get_shmem_aligned(rows * pitch * sizeof(state), 16));
-    auto* const targets = static_cast<target*>(scratch.get_shmem_aligned(team.outputs * sizeof(target), 8));
+    auto* const shared =
+        static_cast<state*>(scratch.get_shmem_aligned(rows * pitch * sizeof(state), 16));
+    auto* const targets =
+        static_cast<target*>(scratch.get_shmem_aligned(team.outputs * sizeof(target), 8));
 
-    Kokkos::parallel_for(Kokkos::TeamVectorRange(member, team.outputs * team.terms), [&](std::uint32_t lane) {
-      const std::uint32_t width = team.outputs_adjacent ? team.outputs : team.terms;
-      const std::uint32_t output = team.outputs_adjacent ? lane % width : lane / width;
-      const std::uint32_t term = team.outputs_adjacent ? lane / width : lane % width;
-      const bool active = group * team.outputs + output < kept.size;
-      offsets origin = {};
-      kept.advance(group * team.outputs + output, origin);
-      if (term == 0) targets[output] = {origin[0], active ? origin[ports] : slot.limit[0]};
+    Kokkos::parallel_for(
+        Kokkos::TeamVectorRange(member, team.outputs * team.terms), [&](std::uint32_t lane) {
+          const std::uint32_t width = team.outputs_adjacent ? team.outputs : team.terms;
+          const std::uint32_t output = team.outputs_adjacent ? lane % width : lane / width;
+          const std::uint32_t term = team.outputs_adjacent ? lane / width : lane % width;
+          const bool active = group * team.outputs + output < kept.size;
+          offsets origin = {};
+          kept.advance(group * team.outputs + output, origin);
+          if (term == 0) targets[output] = {origin[0], active ? origin[ports] : slot.limit[0]};
 
-      state sums[slot_count];
-      KND_UNROLL
-      for (state& sum : sums) sum = reducer.identity();
-      const std::uint32_t first = split * team.chunk;
-      fold_terms(origin, first + term, active ? Kokkos::min(first + team.chunk, reduced.size) : 0, sums);
+          state sums[slot_count];
+          KND_UNROLL
+          for (state& sum : sums) sum = reducer.identity();
+          const std::uint32_t first = split * team.chunk;
+          fold_terms(origin, first + term,
+                     active ? Kokkos::min(first + team.chunk, reduced.size) : 0, sums);
 
-      state* const mine = shared + output * pitch + term;
-      KND_UNROLL
-      for (std::uint32_t s = 1; s < slot_count; ++s) {
-        if (team.kept_slots == 1) {
-          reducer.merge(sums[0], sums[s]);
-        } else {
-          mine[s * team.outputs * pitch] = sums[s];
-        }
-      }
-      *mine = sums[0];
-    });
+          state* const mine = shared + output * pitch + term;
+          KND_UNROLL
+          for (std::uint32_t s = 1; s < slot_count; ++s) {
+            if (team.kept_slots == 1) {
+              reducer.merge(sums[0], sums[s]);
+            } else {
+              mine[s * team.outputs * pitch] = sums[s];
+            }
+          }
+          *mine = sums[0];
+        });
     member.team_barrier();
 
     if (team.terms < vector_length) {
       Kokkos::parallel_for(Kokkos::TeamVectorRange(member, rows), [&](std::uint32_t row) {
         state total = shared[row * pitch];
         KND_NO_UNROLL
-        for (std::uint32_t t = 1; t < team.terms; ++t) reducer.merge(total, shared[row * pitch + t]);
+        for (std::uint32_t t = 1; t < team.terms; ++t)
+          reducer.merge(total, shared[row * pitch + t]);
         emit(targets[row % team.outputs], row / team.outputs, split, total);
       });
       return;
@@ -135,16 +140,16 @@ struct reduce_teams {
           Kokkos::ThreadVectorRange(member, team.terms),
           [&](std::uint32_t t, state& sum) { reducer.merge(sum, shared[row * pitch + t]); },
           kokkos_reducer<Reducer>{reducer, total});
-      Kokkos::single(Kokkos::PerThread(member), [&] {
-        emit(targets[row % team.outputs], row / team.outputs, split, total);
-      });
+      Kokkos::single(Kokkos::PerThread(member),
+                     [&] { emit(targets[row % team.outputs], row / team.outputs, split, total); });
     });
   }
 
   static void launch(const reduce_kernel& kernel, const team_plan& plan) {
     constexpr bool is_cpu = Kokkos::SpaceAccessibility<Execution, Kokkos::HostSpace>::accessible;
     const index_t threads = ceil_div(index_t{plan.team.outputs} * plan.team.terms, vector_length);
-    policy teams(current_instance<Execution>(), static_cast<int>(plan.team.groups * plan.team.splits),
+    policy teams(current_instance<Execution>(),
+                 static_cast<int>(plan.team.groups * plan.team.splits),
                  is_cpu ? 1 : static_cast<int>(threads), vector_length);
     teams.set_scratch_size(0, Kokkos::PerTeam(plan.scratch_bytes));
     const auto terms = [&] {

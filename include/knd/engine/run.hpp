@@ -2,6 +2,9 @@
 // it throws.
 #pragma once
 
+#include <array>
+#include <bit>
+#include <knd/core/dtype.hpp>
 #include <knd/core/operands.hpp>
 #include <knd/engine/kernels.hpp>
 #include <span>
@@ -41,6 +44,22 @@ void fill(const strided& target, const void* value);
 
 /// Copies all elements to host memory in C order, and waits for them.
 void read_elements(const strided& source, void* to_host);
+
+/// The value of an array of one element. The host waits for it.
+template <class T>
+T read_item(const strided& source) {
+  std::array<std::byte, sizeof(T)> bytes;
+  read_elements(source, bytes.data());
+  if constexpr (is_complex<T>) {  // not trivially copyable in every Kokkos
+    const auto parts = std::bit_cast<std::array<real_t<T>, 2>>(bytes);
+    return T(parts[0], parts[1]);
+  } else {
+    return std::bit_cast<T>(bytes);
+  }
+}
+
+/// A new array with the elements that lie in C order in host memory.
+strided copy_from_host(backend& where, int itemsize, const shape& extents, const void* from_host);
 
 /// Throws if `target` is the last holder of its memory, so that a write to it would be lost.
 void require_lasting(const strided& target);

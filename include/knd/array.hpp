@@ -1,0 +1,14 @@
+// Arrays, expressions and reductions.
+#pragma once
+
+#include <knd/array/array.hpp>
+#include <knd/array/asarray.hpp>
+#include <knd/array/print.hpp>
+#include <knd/config.hpp>
+#include <knd/expr/functions.hpp>
+#include <knd/expr/operators.hpp>
+#include <knd/ops/copy.hpp>
+#include <knd/ops/creation.hpp>
+#include <knd/ops/memory.hpp>
+#include <knd/ops/reductions.hpp>
+#include <knd/ops/reshape.hpp>

@@ -1,0 +1,85 @@
+// Math functions that vectorise on the host without -ffast-math, and run on a device.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <knd/config.hpp>
+
+// The vector function ABI is GCC's; other compilers take the scalar functions.
+#if KND_HAS_LIBMVEC && defined(__GNUC__) && !defined(__clang__) && !defined(__NVCOMPILER)
+#define KND_VECTOR_ABI 1
+#else
+#define KND_VECTOR_ABI 0
+#endif
+
+namespace knd::detail::math {
+
+#if KND_VECTOR_ABI
+// A private name for each symbol, so that including knd changes no loop of the user's.
+#define KND_PRAGMA(...) _Pragma(#__VA_ARGS__)
+#define KND_VECTOR_SYMBOL(declaration, symbol, clauses) \
+  KND_PRAGMA(omp declare simd notinbranch clauses)      \
+  __attribute__((const, nothrow)) declaration __asm__(symbol);
+#define KND_HOST_CALL(name, ...) vector_##name(__VA_ARGS__)
+#else
+#define KND_VECTOR_SYMBOL(declaration, symbol, clauses)
+#define KND_HOST_CALL(name, ...) Kokkos::name(__VA_ARGS__)
+#endif
+
+#define KND_MATH_1(name, symbol)                              \
+  KND_VECTOR_SYMBOL(float vector_##name(float), symbol "f", ) \
+  KND_VECTOR_SYMBOL(double vector_##name(double), symbol, )   \
+  template <std::floating_point T>                            \
+  KOKKOS_FORCEINLINE_FUNCTION T name(T x) {                   \
+    KOKKOS_IF_ON_HOST((return KND_HOST_CALL(name, x);))       \
+    KOKKOS_IF_ON_DEVICE((return Kokkos::name(x);))            \
+  }
+
+#define KND_MATH_2(name, symbol)                                     \
+  KND_VECTOR_SYMBOL(float vector_##name(float, float), symbol "f", ) \
+  KND_VECTOR_SYMBOL(double vector_##name(double, double), symbol, )  \
+  template <std::floating_point T>                                   \
+  KOKKOS_FORCEINLINE_FUNCTION T name(T x, T y) {                     \
+    KOKKOS_IF_ON_HOST((return KND_HOST_CALL(name, x, y);))           \
+    KOKKOS_IF_ON_DEVICE((return Kokkos::name(x, y);))                \
+  }
+
+// A function that also takes complex numbers.
+#define KND_MATH_COMPLEX(name, symbol)                                               \
+  KND_MATH_1(name, symbol)                                                           \
+  template <class T>                                                                 \
+  KOKKOS_FORCEINLINE_FUNCTION Kokkos::complex<T> name(const Kokkos::complex<T>& z) { \
+    return Kokkos::name(z);                                                          \
+  }
+
+// From glibc's libmvec.
+KND_MATH_COMPLEX(exp, "exp")
+KND_MATH_COMPLEX(log, "log")
+KND_MATH_COMPLEX(tanh, "tanh")
+KND_MATH_2(pow, "pow")
+KND_MATH_2(hypot, "hypot")
+
+// From src/engine/vector_math.cpp: instructions that errno would keep out of a user's loop.
+KND_MATH_COMPLEX(sqrt, "knd_sqrt")
+
+KND_VECTOR_SYMBOL(float vector_pow_uniform(float x, float y), "knd_pow_uniformf", uniform(y))
+KND_VECTOR_SYMBOL(double vector_pow_uniform(double x, double y), "knd_pow_uniform", uniform(y))
+
+/// NumPy's short cuts for the exponents that are one correctly rounded operation.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T pow_with_short_cuts(T x, T y) {
+  if (y == T{2}) return x * x;
+  if (y == T{0.5}) return math::sqrt(x);
+  if (y == T{-1}) return 1 / x;
+  return math::pow(x, y);
+}
+
+/// pow with an exponent that is the same for every element.
+template <std::floating_point T>
+KOKKOS_FORCEINLINE_FUNCTION T pow_uniform(T x, T y) {
+#if KND_VECTOR_ABI
+  KOKKOS_IF_ON_HOST((return vector_pow_uniform(x, y);))
+#endif
+  return pow_with_short_cuts(x, y);
+}
+
+}  // namespace knd::detail::math

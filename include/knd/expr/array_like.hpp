@@ -1,0 +1,124 @@
+// What an operation may take: arrays, expressions and C++ scalars.
+#pragma once
+
+#include <knd/core/convert.hpp>
+#include <knd/core/operands.hpp>
+#include <knd/core/space.hpp>
+#include <knd/engine/run.hpp>
+#include <memory>
+#include <vector>
+
+namespace knd {
+
+template <class T, class Space = device>
+class array;
+
+template <class T>
+class element;
+
+namespace detail {
+
+/// Marks array-likes. Each has value_type, space_type, eval(), and for the engine extents(),
+/// node() and reads().
+struct array_tag {};
+
+}  // namespace detail
+
+/// An array or an expression.
+template <class X>
+concept array_like = std::is_base_of_v<detail::array_tag, std::remove_cvref_t<X>>;
+
+namespace detail {
+
+template <class X>
+inline constexpr bool is_array = false;
+template <class T, class Space>
+inline constexpr bool is_array<array<T, Space>> = true;
+
+template <class X>
+struct operand_traits {
+  using value_type = X;
+  using space_type = void;
+  using promoted_as = std::conditional_t<number<X>, weak<X>, X>;
+};
+
+template <class T>
+struct operand_traits<element<T>> : operand_traits<std::remove_const_t<T>> {};
+
+template <array_like X>
+struct operand_traits<X> {
+  using value_type = typename X::value_type;
+  using space_type = typename X::space_type;
+  using promoted_as = value_type;
+};
+
+/// The element type of an array-like, or the type of a scalar.
+template <class X>
+using value_t = typename operand_traits<std::remove_cvref_t<X>>::value_type;
+
+/// What an operand stands for in promote_t: scalars are weak.
+template <class X>
+using promoted_as = typename operand_traits<std::remove_cvref_t<X>>::promoted_as;
+
+template <class... Space>
+struct common_space {
+  using type = void;
+};
+
+template <class First, class... Rest>
+struct common_space<First, Rest...> {
+  using rest = typename common_space<Rest...>::type;
+  static_assert(std::is_void_v<First> || std::is_void_v<rest> || std::is_same_v<First, rest>,
+                "knd: the operands live in different spaces; use to_host or to_device");
+  using type = std::conditional_t<std::is_void_v<First>, rest, First>;
+};
+
+/// The one space of some operands.
+template <class... X>
+using space_t =
+    typename common_space<typename operand_traits<std::remove_cvref_t<X>>::space_type...>::type;
+
+/// Operands of an elementwise function: numbers and array-likes, with at least one of the latter.
+template <class... X>
+concept array_operands = (array_like<X> || ...) && ((array_like<X> || number<value_t<X>>) && ...);
+
+/// The members that arrays and expressions share.
+template <class Derived, class T>
+class readable : public array_tag {
+ public:
+  const knd::shape& shape() const { return self().extents(); }
+  index_t shape(index_t axis) const { return shape()[resolve_axis(axis, ndim(), "shape")]; }
+  int ndim() const { return shape().size(); }
+  index_t size() const { return element_count(shape(), "size"); }
+
+  /// The only element. The host waits for it.
+  T item() const {
+    require_one_element(shape(), "item");
+    return read_item<T>(self().eval().untyped());
+  }
+
+  explicit operator bool() const {
+    require_one_element(shape(), "bool");
+    return convert<bool>(item());
+  }
+
+  /// The elements in C order. The host waits for them.
+  std::vector<T> to_vector() const {
+    using stored = std::conditional_t<std::is_same_v<T, bool>, unsigned char, T>;
+    std::vector<stored> values(static_cast<std::size_t>(size()));
+    read_elements(self().eval().untyped(), values.data());
+    if constexpr (std::is_same_v<T, bool>) {
+      return {values.begin(), values.end()};
+    } else {
+      return values;
+    }
+  }
+
+ private:
+  readable() = default;
+  friend Derived;
+  const Derived& self() const { return static_cast<const Derived&>(*this); }
+};
+
+}  // namespace detail
+}  // namespace knd

@@ -1,0 +1,4 @@
+// All of knd.
+#pragma once
+
+#include <knd/array.hpp>

@@ -1,0 +1,81 @@
+// New arrays.
+#pragma once
+
+#include <knd/array/array.hpp>
+#include <knd/expr/scalar.hpp>
+
+namespace knd {
+
+/// An array whose elements are not initialised.
+template <class T = double, class Space = device>
+array<T, Space> empty(const shape& extents, order layout = order::c) {
+  return array<T, Space>(
+      detail::allocate(detail::backend_of<Space>(), sizeof(T), extents, "empty", layout));
+}
+
+/// Without T, the array has the value's type.
+template <class T = void, class Space = device, class Value>
+auto full(const shape& extents, const Value& value, order layout = order::c) {
+  auto result = empty<std::conditional_t<std::is_void_v<T>, detail::value_t<Value>, T>, Space>(
+      extents, layout);
+  result.assign(value);
+  return result;
+}
+
+template <class T = double, class Space = device>
+array<T, Space> zeros(const shape& extents, order layout = order::c) {
+  return full<T, Space>(extents, T{}, layout);
+}
+
+template <class T = double, class Space = device>
+array<T, Space> ones(const shape& extents, order layout = order::c) {
+  return full<T, Space>(extents, true, layout);
+}
+
+namespace detail {
+
+index_t arange_length(double start, double stop, double step);
+/// Each bound is its sign and its size, since the two may be of any integer types.
+struct any_integer {
+  template <class I>
+  any_integer(I value)
+      : bits(static_cast<std::uint64_t>(value)), negative(integer_less(value, 0)) {}
+  std::uint64_t bits;
+  bool negative;
+};
+index_t arange_length(any_integer start, any_integer stop, any_integer step);
+
+template <class T, class Step>
+struct progression {
+  KOKKOS_FORCEINLINE_FUNCTION T operator()(index_t i) const {
+    return convert<T>(scalar::add(start, scalar::multiply(static_cast<Step>(i), step)));
+  }
+  Step start, step;
+};
+
+}  // namespace detail
+
+/// start, start + step, ... short of stop. Without T, the type is int64, or double if an argument
+/// is floating.
+template <class T = void, class Space = device, class Start, class Stop, class Step = int>
+  requires(std::is_arithmetic_v<Start> && std::is_arithmetic_v<Stop> && std::is_arithmetic_v<Step>)
+auto arange(Start start, Stop stop, Step step = 1) {
+  using exact = promote_t<detail::weak<Start>, detail::weak<Stop>, detail::weak<Step>>;
+  using result = std::conditional_t<std::is_void_v<T>, exact, T>;
+  using bound = std::conditional_t<detail::integer<exact>, detail::any_integer, double>;
+  const index_t length = detail::arange_length(static_cast<bound>(start), static_cast<bound>(stop),
+                                               static_cast<bound>(step));
+  if constexpr (detail::integer<result>) {
+    if (length > 0) detail::convert_scalar<result>(start, "arange");
+  }
+  const detail::progression<result, exact> values{static_cast<exact>(start),
+                                                  static_cast<exact>(step)};
+  return map(values, detail::counting<Space>(shape(length), shape(1), 0, "arange")).eval();
+}
+
+template <class T = void, class Space = device, class Stop>
+auto arange(Stop stop) {
+  return arange<T, Space>(0, stop);
+}
+
+}  // namespace knd

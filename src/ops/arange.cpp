@@ -1,0 +1,40 @@
+#include <cmath>
+#include <knd/ops/creation.hpp>
+
+namespace knd::detail {
+namespace {
+
+template <class Length>
+index_t checked_length(Length length) {
+  if (length >= static_cast<Length>(highest<index_t>)) {
+    fail<shape_error>("arange", "the length overflows 64 bits");
+  }
+  return length > 0 ? static_cast<index_t>(length) : 0;
+}
+
+template <class Step>
+void require_step(Step step) {
+  if (step == 0) fail<value_error>("arange", "the step cannot be zero");
+}
+
+}  // namespace
+
+index_t arange_length(double start, double stop, double step) {
+  require_step(step);
+  const double length = std::ceil((stop - start) / step);
+  if (std::isnan(length)) {
+    fail<value_error>("arange", "no length follows from ", start, ", ", stop, " and ", step);
+  }
+  return checked_length(length);
+}
+
+index_t arange_length(any_integer start, any_integer stop, any_integer step) {
+  const auto value = [](any_integer x) {
+    return x.negative ? __int128_t{static_cast<index_t>(x.bits)} : __int128_t{x.bits};
+  };
+  require_step(step.bits);
+  const __int128_t rounding = value(step) + (step.negative ? 1 : -1);
+  return checked_length((value(stop) - value(start) + rounding) / value(step));
+}
+
+}  // namespace knd::detail
