@@ -1,17 +1,19 @@
 find_package(GTest CONFIG REQUIRED)
-find_package(Python3 COMPONENTS Interpreter)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 # Tests instantiate many kernels, and -O3 would mostly add compile time.
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
-if(NOT sources)
-  return()
-endif()
 add_library(knd_test_support OBJECT ${sources})
 target_include_directories(knd_test_support PUBLIC .)
 target_link_libraries(knd_test_support PUBLIC knd::knd GTest::gtest GTest::gmock)
 knd_enable_warnings(knd_test_support)
+set_source_files_properties(
+  support/numpy.cpp
+  PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+             COMPILE_DEFINITIONS
+             "KND_ORACLE=\"'${Python3_EXECUTABLE}' '${CMAKE_CURRENT_SOURCE_DIR}/support/oracle.py'\"")
 
 # Device compilers take no precompiled header.
 if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP OR Kokkos_ENABLE_SYCL)
@@ -31,6 +33,7 @@ function(knd_add_unit_test folder)
   target_precompile_headers(test_${folder} REUSE_FROM knd_test_support)
   knd_enable_warnings(test_${folder})
   add_test(NAME test_${folder} COMMAND test_${folder})
+  set_tests_properties(test_${folder} PROPERTIES ENVIRONMENT OMP_PROC_BIND=false)
 endfunction()
 
 knd_add_folders(knd_add_unit_test EXCEPT support)

@@ -1,0 +1,12 @@
+#include <gtest/gtest.h>
+
+#include <Kokkos_Core.hpp>
+#include <knd/core/pool_usage.hpp>
+
+int main(int argc, char** argv) {
+  testing::InitGoogleTest(&argc, argv);
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const Kokkos::ScopeGuard kokkos(argc, argv);
+  knd::detail::poison_new_arrays(true);
+  return RUN_ALL_TESTS();
+}
