@@ -12,3 +12,4 @@
 #include <knd/ops/memory.hpp>
 #include <knd/ops/reductions.hpp>
 #include <knd/ops/reshape.hpp>
+#include <knd/ops/truth.hpp>
