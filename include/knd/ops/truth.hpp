@@ -26,7 +26,7 @@ inline index_t count_true(const bool* row, index_t n) {
     std::uint8_t lane[lanes] = {};
     for (int round = 0; round < 255 && i + lanes <= n; ++round, i += lanes) {
 #pragma omp simd
-      for (int k = 0; k < lanes; ++k) lane[k] += read(row, i + k) ? 1 : 0;
+      for (int k = 0; k < lanes; ++k) lane[k] += static_cast<std::uint8_t>(read(row, i + k));
     }
     int sum = 0;
 #pragma omp simd reduction(+ : sum)
