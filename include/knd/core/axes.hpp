@@ -23,6 +23,8 @@ class axes {
   }
 
   bool is_all() const { return all_; }
+  /// As given, unchecked.
+  const shape& listed() const { return listed_; }
 
   /// The axes of an array of this rank, from 0, in the order given. Throws on a bad or repeated
   /// one.
