@@ -1,18 +1,57 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-if(NOT sources)
-  return()
-endif()
-
 find_package(benchmark CONFIG REQUIRED)
-add_executable(knd_bench)
-target_link_libraries(knd_bench PRIVATE knd::knd benchmark::benchmark)
-knd_enable_warnings(knd_bench)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
-# Eigen is the yardstick on the CPU only.
-if(Kokkos_ENABLE_CUDA)
-  list(FILTER sources EXCLUDE REGEX "/eigen_[^/]*$")
-else()
+file(GLOB sources CONFIGURE_DEPENDS harness/*.cpp)
+add_library(knd_bench_harness OBJECT ${sources})
+target_include_directories(knd_bench_harness PUBLIC .)
+target_link_libraries(knd_bench_harness PUBLIC knd::knd PRIVATE benchmark::benchmark)
+knd_enable_warnings(knd_bench_harness)
+
+# Eigen is the yardstick on the CPU only. It picks its vector instructions when it is compiled.
+set(with_eigen OFF)
+if(NOT (Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP OR Kokkos_ENABLE_SYCL))
+  set(with_eigen ON)
   find_package(Eigen3 CONFIG REQUIRED)
-  target_link_libraries(knd_bench PRIVATE Eigen3::Eigen)
+  find_package(Threads REQUIRED)
+  include(CheckCXXCompilerFlag)
+  check_cxx_compiler_flag(-march=native KND_HAS_MARCH_NATIVE)
 endif()
-target_sources(knd_bench PRIVATE ${sources})
+
+# A program that is carried to another machine finds the shared libraries laid beside it.
+list(APPEND CMAKE_BUILD_RPATH "$ORIGIN")
+
+add_executable(knd_bench)
+target_link_libraries(knd_bench PRIVATE knd_bench_harness)
+
+# Puts cases/<family>.cpp, and cases/eigen_<family>.cpp if there is one, into knd_bench and into a
+# program of their own, bench_<family>.
+function(knd_add_benchmarks family)
+  set(cases knd_cases_${family})
+  add_library(${cases} OBJECT cases/${family}.cpp)
+  target_link_libraries(${cases} PRIVATE knd_bench_harness)
+  knd_enable_warnings(${cases})
+
+  set(eigen cases/eigen_${family}.cpp)
+  if(with_eigen AND EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${eigen}")
+    target_sources(${cases} PRIVATE ${eigen})
+    target_link_libraries(${cases} PRIVATE Eigen3::Eigen Threads::Threads)
+    if(KND_HAS_MARCH_NATIVE)
+      set_source_files_properties(${eigen} PROPERTIES COMPILE_OPTIONS -march=native)
+    endif()
+  endif()
+
+  target_link_libraries(knd_bench PRIVATE ${cases})
+  add_executable(bench_${family} EXCLUDE_FROM_ALL)
+  target_link_libraries(bench_${family} PRIVATE ${cases} knd_bench_harness)
+endfunction()
+
+file(GLOB families CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/cases" cases/*.cpp)
+list(FILTER families EXCLUDE REGEX "^eigen_")
+list(TRANSFORM families REPLACE "\\.cpp$" "")
+foreach(family IN LISTS families)
+  knd_add_benchmarks(${family})
+endforeach()
+
+add_test(NAME benchmark_answers
+         COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/compare.py" --binary
+                 $<TARGET_FILE:knd_bench> --check --tiny --shift 1 --peers numpy,eigen)

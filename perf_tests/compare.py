@@ -1,0 +1,134 @@
+#!/usr/bin/env python3
+"""Runs knd's benchmarks beside the peers that are installed, and prints one Markdown table."""
+
+import argparse
+import importlib.util
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from harness import measure, peers, regress
+from harness.results import Results, table, wrong_answers
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("--build", type=Path, default="build/openmp", help="the build tree that holds knd_bench")
+    add("--binary", type=Path, help="knd_bench or a bench_<family>, wherever it is")
+    add("--cases", default=".*", metavar="REGEX", help="the cases whose whole name matches")
+    add("--peers", metavar="A,B", help="only these peers, or 'none'")
+    add("--seconds", type=float, default=0.5, help="time for each case in each library")
+    add("--short", dest="seconds", action="store_const", const=0.03, help="--seconds 0.03")
+    add("--shift", type=int, default=0, metavar="N", help="add N to every extent; make it odd")
+    add("--tiny", action="store_true", help="shrink the extents to their square roots")
+    add("--threads", type=int, metavar="N", help="keep every library to N of the CPUs")
+    add("--check", action="store_true", help="compare the answers with NumPy's; time nothing")
+    add("--json", type=Path, metavar="FILE", help="save the results")
+    command = parser.add_subparsers(dest="command").add_parser(
+        "regress", help="fail if the second saved run is slower than the first"
+    )
+    command.add_argument("baseline", type=Path)
+    command.add_argument("current", type=Path)
+    return parser.parse_args()
+
+
+def log(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def limit_threads(count: int) -> None:
+    available = sorted(os.sched_getaffinity(0))
+    if not 1 <= count <= len(available):
+        raise ValueError(f"--threads takes 1 to {len(available)} here")
+    os.sched_setaffinity(0, available[:count])  # JAX has no other limit
+    for library in ("OMP", "OPENBLAS", "MKL"):
+        os.environ[f"{library}_NUM_THREADS"] = str(count)
+
+
+def choose_peers(wanted: str | None, device: str, compiled: list[str]) -> list[str]:
+    installed = [p for p in peers.PEERS[device] if importlib.util.find_spec(peers.module_of(p))]
+    present = installed + [library for library in compiled if library != "knd"]
+    if wanted is None:
+        return present
+    names = [] if wanted == "none" else wanted.split(",")
+    for name in names:
+        if name not in present:
+            log(f"{name} is left out; the peers here are: {', '.join(present) or 'none'}")
+    return [name for name in names if name in present]
+
+
+def run_all(arguments: argparse.Namespace) -> Results:
+    binary = (arguments.binary or arguments.build / "perf_tests/knd_bench").resolve()
+    settings = measure.Settings(arguments.tiny, arguments.shift, arguments.seconds, arguments.check)
+    compiled = measure.list_cases(binary)
+    names = [name for name in compiled["knd"] if re.fullmatch(arguments.cases, name)]
+    if not names:
+        raise ValueError(
+            f"no case matches {arguments.cases}; there are {' '.join(compiled['knd'])}"
+        )
+
+    log("running knd")
+    entries, context = measure.run_compiled(binary, "knd", ["copy", *names], settings)
+    device = context["device"]
+    results = Results(device, int(context["threads"]), settings.tiny, settings.shift)
+    results.entries["knd"] = entries
+
+    chosen = choose_peers(arguments.peers, device, list(compiled))
+    if settings.check and "numpy" not in chosen:
+        chosen.insert(0, "numpy")
+    for peer in chosen:
+        log(f"running {peer}")
+        if peer not in compiled:
+            try:
+                results.entries[peer] = measure.run_python(peer, names, device == "gpu", settings)
+            except Exception as error:  # one broken installation must not cost the whole run
+                results.entries[peer] = {name: {"error": repr(error)} for name in names}
+        elif shared := [name for name in names if name in compiled[peer]]:
+            results.entries[peer] = measure.run_compiled(binary, peer, shared, settings)[0]
+    return results
+
+
+def benchmark(arguments: argparse.Namespace) -> list[str]:
+    if arguments.threads is not None:
+        limit_threads(arguments.threads)
+    results = run_all(arguments)
+    if arguments.json:
+        results.save(arguments.json)
+    peer_errors = [error for peer in results.peers() for error in results.errors(peer)]
+    if arguments.check:
+        print(f"checked {len(results.cases())} cases in {', '.join(results.entries)}")
+        return results.errors("knd") + peer_errors + wrong_answers(results)
+    if results.us("knd", "copy"):
+        print(table(results))
+    for error in peer_errors:
+        log(error)
+    return results.errors("knd")
+
+
+def find_regressions(arguments: argparse.Namespace) -> list[str]:
+    baseline, current = Results.load(arguments.baseline), Results.load(arguments.current)
+    changes = regress.changes(baseline, current)
+    print(regress.table(changes))
+    if absent := [case for case in baseline.cases() if case not in current.cases()]:
+        log(f"not in {arguments.current}: {' '.join(absent)}")
+    slower = [f"{c.case} is {c.slowdown:.0%} slower" for c in changes if c.regressed]
+    return current.errors("knd") + slower
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    try:
+        faults = (find_regressions if arguments.command else benchmark)(arguments)
+    except subprocess.CalledProcessError as error:
+        faults = [f"{error}\n{error.stderr or ''}"]
+    except (OSError, ValueError, re.error) as error:
+        faults = [f"compare.py: {error}"]
+    if faults:
+        sys.exit("\n".join(faults))
+
+
+if __name__ == "__main__":
+    main()
