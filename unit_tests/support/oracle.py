@@ -17,7 +17,7 @@ def array(dtype, shape, hexadecimal):
 
 def evaluate(source, names):
     """The value of the last of some statements that `;` separates."""
-    scope = {"np": np, "scipy": scipy, "nan": np.nan, "inf": np.inf, **names}
+    scope = {"np": np, "array": array, "scipy": scipy, "nan": np.nan, "inf": np.inf, **names}
     scope["rng"] = np.random.default_rng(list(source.encode()))
     *statements, last = source.split(";")
     for statement in statements:
