@@ -2,3 +2,4 @@
 #pragma once
 
 #include <knd/array.hpp>
+#include <knd/io.hpp>

@@ -1,0 +1,5 @@
+// NumPy's files.
+#pragma once
+
+#include <knd/array.hpp>
+#include <knd/io/npy.hpp>
