@@ -9,6 +9,7 @@
 #include <knd/expr/operators.hpp>
 #include <knd/ops/copy.hpp>
 #include <knd/ops/creation.hpp>
+#include <knd/ops/members.hpp>
 #include <knd/ops/memory.hpp>
 #include <knd/ops/reductions.hpp>
 #include <knd/ops/reshape.hpp>

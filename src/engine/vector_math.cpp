@@ -5,8 +5,16 @@
 #if KND_VECTOR_ABI
 namespace knd::detail::math {
 
-float vector_sqrt(float x) { return std::sqrt(x); }
-double vector_sqrt(double x) { return std::sqrt(x); }
+#define KND_CLONED(name, ...)                          \
+  float vector_##name(float x) { return __VA_ARGS__; } \
+  double vector_##name(double x) { return __VA_ARGS__; }
+
+KND_CLONED(sqrt, std::sqrt(x))
+KND_CLONED(rsqrt, 1 / std::sqrt(x))
+KND_CLONED(floor, std::floor(x))
+KND_CLONED(ceil, std::ceil(x))
+KND_CLONED(trunc, std::trunc(x))
+KND_CLONED(nearbyint, std::rint(x))
 
 float vector_pow_uniform(float x, float y) { return pow_with_short_cuts(x, y); }
 double vector_pow_uniform(double x, double y) { return pow_with_short_cuts(x, y); }

@@ -1,7 +1,8 @@
-// Math functions that vectorise on the host without -ffast-math, and run on a device.
+// Real math functions that vectorise on the host without -ffast-math, and run on a device.
 #pragma once
 
 #include <Kokkos_Core.hpp>
+#include <concepts>
 #include <knd/config.hpp>
 
 // The vector function ABI is GCC's; other compilers take the scalar functions.
@@ -25,44 +26,65 @@ namespace knd::detail::math {
 #define KND_HOST_CALL(name, ...) Kokkos::name(__VA_ARGS__)
 #endif
 
-#define KND_MATH_1(name, symbol)                              \
-  KND_VECTOR_SYMBOL(float vector_##name(float), symbol "f", ) \
-  KND_VECTOR_SYMBOL(double vector_##name(double), symbol, )   \
-  template <std::floating_point T>                            \
-  KOKKOS_FORCEINLINE_FUNCTION T name(T x) {                   \
-    KOKKOS_IF_ON_HOST((return KND_HOST_CALL(name, x);))       \
-    KOKKOS_IF_ON_DEVICE((return Kokkos::name(x);))            \
+#define KND_MATH_1(name, prefix)                                    \
+  KND_VECTOR_SYMBOL(float vector_##name(float), prefix #name "f", ) \
+  KND_VECTOR_SYMBOL(double vector_##name(double), prefix #name, )   \
+  template <std::floating_point T>                                  \
+  KOKKOS_FORCEINLINE_FUNCTION T name(T x) {                         \
+    KOKKOS_IF_ON_HOST((return KND_HOST_CALL(name, x);))             \
+    KOKKOS_IF_ON_DEVICE((return Kokkos::name(x);))                  \
   }
 
-#define KND_MATH_2(name, symbol)                                     \
-  KND_VECTOR_SYMBOL(float vector_##name(float, float), symbol "f", ) \
-  KND_VECTOR_SYMBOL(double vector_##name(double, double), symbol, )  \
-  template <std::floating_point T>                                   \
-  KOKKOS_FORCEINLINE_FUNCTION T name(T x, T y) {                     \
-    KOKKOS_IF_ON_HOST((return KND_HOST_CALL(name, x, y);))           \
-    KOKKOS_IF_ON_DEVICE((return Kokkos::name(x, y);))                \
-  }
-
-// A function that also takes complex numbers.
-#define KND_MATH_COMPLEX(name, symbol)                                               \
-  KND_MATH_1(name, symbol)                                                           \
-  template <class T>                                                                 \
-  KOKKOS_FORCEINLINE_FUNCTION Kokkos::complex<T> name(const Kokkos::complex<T>& z) { \
-    return Kokkos::name(z);                                                          \
+#define KND_MATH_2(name)                                            \
+  KND_VECTOR_SYMBOL(float vector_##name(float, float), #name "f", ) \
+  KND_VECTOR_SYMBOL(double vector_##name(double, double), #name, )  \
+  template <std::floating_point T>                                  \
+  KOKKOS_FORCEINLINE_FUNCTION T name(T x, T y) {                    \
+    KOKKOS_IF_ON_HOST((return KND_HOST_CALL(name, x, y);))          \
+    KOKKOS_IF_ON_DEVICE((return Kokkos::name(x, y);))               \
   }
 
 // From glibc's libmvec.
-KND_MATH_COMPLEX(exp, "exp")
-KND_MATH_COMPLEX(log, "log")
-KND_MATH_COMPLEX(tanh, "tanh")
-KND_MATH_2(pow, "pow")
-KND_MATH_2(hypot, "hypot")
+KND_MATH_1(exp, )
+KND_MATH_1(exp2, )
+KND_MATH_1(expm1, )
+KND_MATH_1(log, )
+KND_MATH_1(log2, )
+KND_MATH_1(log10, )
+KND_MATH_1(log1p, )
+KND_MATH_1(cbrt, )
+KND_MATH_1(sin, )
+KND_MATH_1(cos, )
+KND_MATH_1(tan, )
+KND_MATH_1(asin, )
+KND_MATH_1(acos, )
+KND_MATH_1(atan, )
+KND_MATH_1(sinh, )
+KND_MATH_1(cosh, )
+KND_MATH_1(tanh, )
+KND_MATH_1(asinh, )
+KND_MATH_1(acosh, )
+KND_MATH_1(atanh, )
+KND_MATH_1(erf, )
+KND_MATH_1(erfc, )
+KND_MATH_2(pow)
+KND_MATH_2(hypot)
+KND_MATH_2(atan2)
 
-// From src/engine/vector_math.cpp: instructions that errno would keep out of a user's loop.
-KND_MATH_COMPLEX(sqrt, "knd_sqrt")
+// From src/engine/vector_math.cpp: instructions that errno or traps would keep out of a user's
+// loop.
+KND_MATH_1(sqrt, "knd_")
+KND_MATH_1(rsqrt, "knd_")
+KND_MATH_1(floor, "knd_")
+KND_MATH_1(ceil, "knd_")
+KND_MATH_1(trunc, "knd_")
+KND_MATH_1(nearbyint, "knd_")
 
 KND_VECTOR_SYMBOL(float vector_pow_uniform(float x, float y), "knd_pow_uniformf", uniform(y))
 KND_VECTOR_SYMBOL(double vector_pow_uniform(double x, double y), "knd_pow_uniform", uniform(y))
+
+#undef KND_MATH_1
+#undef KND_MATH_2
 
 /// NumPy's short cuts for the exponents that are one correctly rounded operation.
 template <class T>

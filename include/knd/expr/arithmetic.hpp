@@ -1,7 +1,7 @@
 // The elementwise functions that operators stand for.
 #pragma once
 
-#include <knd/expr/scalar.hpp>
+#include <knd/expr/division.hpp>
 #include <knd/expr/table.hpp>
 
 namespace knd {
@@ -12,7 +12,7 @@ KND_BINARY(add, promoted, scalar::add(x, y))
 KND_BINARY(subtract, promoted, scalar::subtract(x, y))
 KND_BINARY(multiply, promoted, scalar::multiply(x, y))
 KND_BINARY(divide, quotient, scalar::divide(x, y))
-KND_BINARY(remainder, numeric, scalar::remainder(x, y))
+KND_BINARY(remainder, real_numeric, scalar::remainder(x, y))
 
 KND_BINARY(equal, compared, scalar::equal(x, y))
 KND_BINARY(not_equal, compared, !scalar::equal(x, y))
@@ -22,8 +22,8 @@ KND_BINARY(greater, compared, scalar::less(y, x))
 KND_BINARY(greater_equal, compared, scalar::less_equal(y, x))
 
 KND_UNARY(logical_not, logical, !x)
-KND_BINARY(logical_and, logical, static_cast<bool>(x& y))
-KND_BINARY(logical_or, logical, static_cast<bool>(x | y))
+KND_BINARY(logical_and, logical, scalar::multiply(x, y))
+KND_BINARY(logical_or, logical, scalar::add(x, y))
 KND_BINARY(logical_xor, logical, x != y)
 
 KND_UNARY(bitwise_invert, promoted, scalar::invert(x))

@@ -1,10 +1,11 @@
 // NumPy's arithmetic on single values, with no undefined case.
 #pragma once
 
-#include <knd/core/convert.hpp>
-#include <knd/engine/vector_math.hpp>
+#include <knd/expr/complex_math.hpp>
 
 namespace knd::detail::scalar {
+
+using math::is_nan;
 
 /// An integer as an unsigned one that C++ does not promote, so that its arithmetic wraps.
 template <class T>
@@ -74,44 +75,6 @@ KOKKOS_FORCEINLINE_FUNCTION T divide(const T& x, const T& y) {
   }
 }
 
-/// Python's %: the result has the sign of the divisor. An integer's remainder by 0 is 0.
-template <class T>
-KOKKOS_FORCEINLINE_FUNCTION T remainder(T x, T y) {
-  static_assert(!is_complex<T>, "knd: complex numbers have no remainder");
-  if constexpr (std::is_floating_point_v<T>) {
-    const T rest = Kokkos::fmod(x, y);
-    if (rest == 0) return Kokkos::copysign(T{0}, y);
-    return (rest < 0) != (y < 0) ? rest + y : rest;
-  } else if constexpr (std::is_signed_v<T>) {
-    const auto rest = static_cast<T>(y == 0 || y == -1 ? 0 : x % y);
-    return rest != 0 && (rest < 0) != (y < 0) ? add(rest, y) : rest;
-  } else {
-    return static_cast<T>(y == 0 ? 0 : x % y);
-  }
-}
-
-/// A negative power of an integer is truncated towards zero, like its quotient.
-template <class T>
-KOKKOS_FORCEINLINE_FUNCTION T integer_power(T x, T y) {
-  if constexpr (std::is_signed_v<T>) {
-    if (y < 0) return x == 1 || x == -1 ? ((y & 1) != 0 ? x : T{1}) : T{0};
-  }
-  T result = 1;
-  for (; y != 0; y >>= 1, x = multiply(x, x)) {
-    if ((y & 1) != 0) result = multiply(result, x);
-  }
-  return result;
-}
-
-template <class T>
-KOKKOS_FORCEINLINE_FUNCTION bool is_nan(const T& x) {
-  if constexpr (is_complex<T>) {
-    return is_nan(x.real()) | is_nan(x.imag());
-  } else {
-    return x != x;  // NOLINT(misc-redundant-expression)
-  }
-}
-
 /// Integers compare by value, and complex numbers by their real and then imaginary parts.
 template <class T, class U>
 KOKKOS_FORCEINLINE_FUNCTION bool less(const T& x, const U& y) {
@@ -154,6 +117,35 @@ KOKKOS_FORCEINLINE_FUNCTION T maximum(const T& x, const T& y) {
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION T minimum(const T& x, const T& y) {
   return choose(is_nan(x) | less_equal(x, y), x, y);
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION real_t<T> imag([[maybe_unused]] const T& x) {
+  if constexpr (is_complex<T>) {
+    return x.imag();
+  } else {
+    return 0;
+  }
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T conj(const T& x) {
+  if constexpr (is_complex<T>) {
+    return T(x.real(), -x.imag());
+  } else {
+    return x;
+  }
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T sign(const T& x) {
+  static_assert(!std::is_same_v<T, bool>, "knd: bool has no sign; use astype");
+  if constexpr (is_complex<T>) {
+    return math::direction(x);
+  } else {
+    const T unit = choose(less(x, T{0}), static_cast<T>(-1), choose(x > 0, T{1}, T{0}));
+    return choose(is_nan(x), x, unit);
+  }
 }
 
 template <class T>

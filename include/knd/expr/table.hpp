@@ -27,7 +27,8 @@ struct numeric {
 /// Integers become the smallest floating type that holds them.
 struct floating {
   template <class X, class... All>
-  using operand = floating_t<common<All...>>;
+  using operand = std::conditional_t<((array_like<All> && sizeof(value_t<All>) <= 2) && ...), float,
+                                     floating_t<common<All...>>>;
 };
 
 /// Integers become double.
@@ -46,6 +47,23 @@ struct logical {
   template <class X, class... All>
   using operand = bool;
 };
+
+template <class T>
+struct not_complex {
+  static_assert(!is_complex<T>, "knd: this function takes no complex numbers");
+  using type = T;
+};
+
+/// Another rule, for a function of real numbers only.
+template <class Rule>
+struct real {
+  template <class X, class... All>
+  using operand = typename not_complex<typename Rule::template operand<X, All...>>::type;
+};
+
+using real_promoted = real<promoted>;
+using real_numeric = real<numeric>;
+using real_floating = real<floating>;
 
 }  // namespace rule
 
@@ -87,4 +105,11 @@ auto elementwise(const char* operation, const Function& function, const X&... x)
     requires detail::array_operands<X, Y>                                                 \
   auto name(const X& x, const Y& y) {                                                     \
     return detail::elementwise<detail::rule::type_rule>(#name, detail::fn::name{}, x, y); \
+  }
+
+/// Defines knd::alias as a second name of knd::name.
+#define KND_ALIAS(alias, name)                             \
+  template <class... X>                                    \
+  auto alias(const X&... x) -> decltype(knd::name(x...)) { \
+    return knd::name(x...);                                \
   }

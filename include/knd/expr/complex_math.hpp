@@ -1,0 +1,191 @@
+// Complex functions with the branch cuts, signed zeros and infinities of C's Annex G, which Kokkos'
+// own lack. None overflows before its result does, and none has a branch, so that they vectorise.
+#pragma once
+
+#include <knd/expr/special_math.hpp>
+
+namespace knd::detail::math {
+
+using Kokkos::complex;
+
+/// i conj(z), which turns an odd hyperbolic function into its circular twin.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION complex<T> swapped(const complex<T>& z) {
+  return {z.imag(), z.real()};
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION complex<T> scaled(const complex<T>& z, T factor) {
+  return {z.real() * factor, z.imag() * factor};
+}
+
+/// A product in which a zero outweighs an infinity or a NaN.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T times(T a, T b) {
+  return choose((a == 0) | (b == 0), copysign(T{0}, a) * copysign(T{1}, b), a * b);
+}
+
+/// `factor` or its reciprocal, to bring a z whose modulus would overflow or lose bits into range.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T range_scale(const complex<T>& z, T factor) {
+  const T size = fabs(z.real()) + fabs(z.imag());
+  constexpr T huge = std::is_same_v<T, float> ? 0x1p120F : static_cast<T>(0x1p1000);
+  return choose(size > huge, 1 / factor, choose(size < 1 / huge, factor, T{1}));
+}
+
+/// Beyond this, exp(x) is taken as the square of exp(x / 2), lest it overflow.
+template <class T>
+inline constexpr T exp_limit = std::is_same_v<T, float> ? 80 : 700;
+
+/// cos(y) + i sin(y). Where x is infinite and y has no value, the angle is taken to be `lost`.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION complex<T> phase(const complex<T>& z, const complex<T>& lost) {
+  const complex<T> unit(math::cos(z.imag()), math::sin(z.imag()));
+  return choose(is_inf(z.real()) & !is_finite(z.imag()), lost, unit);
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION complex<T> exp(const complex<T>& z) {
+  const T x = z.real();
+  const bool halved = x > exp_limit<T>;
+  const T size = math::exp(choose(halved, x / 2, x));
+  const T again = choose(halved, size, T{1});
+  const complex<T> unit = phase(z, {1, choose(x < 0, copysign(T{0}, z.imag()), z.imag() * 0)});
+  return {size * unit.real() * again, choose(z.imag() == 0, z.imag(), size * unit.imag() * again)};
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION complex<T> exp2(const complex<T>& z) {
+  return math::exp(scaled(z, ln2<T>));
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION complex<T> expm1(const complex<T>& z) {
+  const complex<T> whole = math::exp(z);
+  const T half = math::sin(z.imag() / 2);
+  const T versine = 2 * half * half;
+  const T near = math::expm1(z.real()) * (1 - versine) - versine;
+  return {choose(fabs(z.real()) < 1, near, whole.real() - 1), whole.imag()};
+}
+
+/// log(z), given |z|^2 - 1 without the cancellation that computing it from z would bring.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION complex<T> logarithm(const complex<T>& z, T excess) {
+  const T scale = range_scale(z, T{0x1p64});
+  const T modulus = math::hypot(z.real() * scale, z.imag() * scale);
+  const bool near = fabs(excess) < T{0.5};
+  const T square = 1 + excess;
+  const T raw = math::log(choose(near, square, modulus));
+  const T shift = choose(scale == 1, T{0}, copysign(64 * ln2<T>, 1 - scale));
+  return {choose(near, (raw + (excess - (square - 1)) / square) / 2, raw + shift),
+          math::atan2(z.imag(), z.real())};
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION complex<T> log(const complex<T>& z) {
+  const complex<T> wide = choose(fabs(z.real()) < fabs(z.imag()), swapped(z), z);
+  return logarithm(z, (wide.real() - 1) * (wide.real() + 1) + wide.imag() * wide.imag());
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION complex<T> log1p(const complex<T>& z) {
+  return logarithm<T>({1 + z.real(), z.imag()}, z.real() * (2 + z.real()) + z.imag() * z.imag());
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION complex<T> log2(const complex<T>& z) {
+  return scaled(math::log(z), std::numbers::log2e_v<T>);
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION complex<T> log10(const complex<T>& z) {
+  return scaled(math::log(z), std::numbers::log10e_v<T>);
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION complex<T> sqrt(const complex<T>& z) {
+  const complex<T> w = scaled(z, range_scale(z, T{0x1p64}));
+  const T mean = (fabs(w.real()) + math::hypot(w.real(), w.imag())) / 2;
+  const bool upright = is_inf(z.imag());
+  const T height = fabs(z.imag());
+  const T major = choose(upright, height, math::sqrt(mean) * range_scale(z, T{0x1p-32}));
+  const T minor = choose(upright | (major == 0), height, height / (2 * major));
+  const bool left = z.real() < 0;
+  return {choose(left, minor, major), copysign(choose(left, major, minor), z.imag())};
+}
+
+/// z / |z|, and 0 for 0.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION complex<T> direction(const complex<T>& z) {
+  const complex<T> w = scaled(z, range_scale(z, T{0x1p64}));
+  const T modulus = math::hypot(w.real(), w.imag());
+  const auto part = [&](T own, T other) {
+    const T infinite = choose(is_inf(own), copysign(T{1}, own), T{0});
+    return choose((is_inf(own) != is_inf(other)) | (modulus == 0), infinite, own / modulus);
+  };
+  return {part(w.real(), w.imag()), part(w.imag(), w.real())};
+}
+
+/// cosh(x) and sinh(x), each as its member times `again`; and the phase of y.
+template <class T>
+struct hyperbolic {
+  KOKKOS_FORCEINLINE_FUNCTION explicit hyperbolic(const complex<T>& z)
+      : unit(phase(z, {1, z.imag() * 0})) {
+    const T size = fabs(z.real());
+    const bool halved = size > exp_limit<T>;
+    const T grown = math::expm1(choose(halved, size / 2, size));
+    even = (grown + 1) / 2 + T{0.5} / (grown + 1);
+    odd = copysign(choose(halved, grown, grown + grown / (grown + 1)) / 2, z.real());
+    again = choose(halved, grown, T{1});
+  }
+
+  /// The product of one hyperbolic and one circular factor.
+  KOKKOS_FORCEINLINE_FUNCTION T product(T growing, T turning) const {
+    return times(times(growing, turning), again);
+  }
+
+  complex<T> unit;
+  T even, odd, again;
+};
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION complex<T> sinh(const complex<T>& z) {
+  const hyperbolic<T> h(z);
+  return {h.product(h.odd, h.unit.real()), h.product(h.even, h.unit.imag())};
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION complex<T> cosh(const complex<T>& z) {
+  const hyperbolic<T> h(z);
+  return {h.product(h.even, h.unit.real()), h.product(h.odd, h.unit.imag())};
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION complex<T> tanh(const complex<T>& z) {
+  const hyperbolic<T> h(z);
+  const T x = z.real();
+  const T y = z.imag();
+  const bool flat = fabs(x) > 20;  // the real part is 1 to the last bit, and a square may overflow
+  const T cosine = h.unit.real();
+  const T divisor = choose(flat, fabs(h.odd) * h.again, h.odd * h.odd + cosine * cosine);
+  const T imag = h.unit.imag() * cosine / divisor / choose(flat, divisor, T{1});
+  return {choose(x == 0, x, choose(flat, copysign(T{1}, x), h.odd * h.even / divisor)),
+          choose((y == 0) | (is_inf(x) & !is_finite(y)), copysign(T{0}, y), imag)};
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION complex<T> sin(const complex<T>& z) {
+  return swapped(math::sinh(swapped(z)));
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION complex<T> cos(const complex<T>& z) {
+  return math::cosh(complex<T>(-z.imag(), z.real()));
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION complex<T> tan(const complex<T>& z) {
+  return swapped(math::tanh(swapped(z)));
+}
+
+}  // namespace knd::detail::math
