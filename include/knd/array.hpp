@@ -13,4 +13,5 @@
 #include <knd/ops/memory.hpp>
 #include <knd/ops/reductions.hpp>
 #include <knd/ops/reshape.hpp>
+#include <knd/ops/sorting.hpp>
 #include <knd/ops/truth.hpp>
