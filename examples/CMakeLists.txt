@@ -13,6 +13,12 @@ function(knd_add_example name)
 endfunction()
 
 knd_add_folders(knd_add_example)
-if(TARGET heat)
-  knd_check_example(heat) # here, so that its own CMakeLists.txt stays a plain user's
+
+# Here, so that heat's own CMakeLists.txt stays a plain user's.
+knd_check_example(heat)
+if(KND_BUILD_TESTS)
+  find_package(Python3 REQUIRED COMPONENTS Interpreter)
+  add_test(NAME heat_against_numpy
+           COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/check_heat.py" $<TARGET_FILE:heat>)
+  set_tests_properties(heat_against_numpy PROPERTIES ENVIRONMENT OMP_PROC_BIND=false)
 endif()
