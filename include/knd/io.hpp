@@ -3,3 +3,4 @@
 
 #include <knd/array.hpp>
 #include <knd/io/npy.hpp>
+#include <knd/io/npz.hpp>

@@ -90,7 +90,10 @@ std::span<const std::byte> npy_encoder::next() {
     done_ = 0;
     return std::as_bytes(std::span(header_));
   }
-  if (done_ == elements_.size()) return {};
+  if (done_ == elements_.size()) {
+    buffer_.memory.reset();  // an archive's encoders take turns with it
+    return {};
+  }
   const bool in_place = elements_.where->on_host() && is_contiguous(elements_, order::c);
   if (!in_place && done_ == 0) buffer_ = transfer_buffer(elements_, "save");
   const strided block = in_place ? elements_ : next_block();

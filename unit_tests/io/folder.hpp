@@ -1,6 +1,7 @@
 #pragma once
 
 #include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -56,5 +57,18 @@ class file_size_limit {
   void (*handler_)(int);
   rlimit before_{};
 };
+
+/// Runs `work` in a child process, which is killed if it writes past that byte of a file.
+template <class Work>
+bool is_killed_at_byte(rlim_t byte, Work work) {
+  const pid_t child = fork();
+  if (child == 0) {
+    const file_size_limit fatal(byte, [](int) { raise(SIGKILL); });
+    work();
+    _exit(0);
+  }
+  int status = 0;
+  return waitpid(child, &status, 0) == child && WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
+}
 
 }  // namespace test

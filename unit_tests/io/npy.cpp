@@ -1,8 +1,6 @@
 #include <fcntl.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 
-#include <csignal>
 #include <knd/io.hpp>
 
 #include "io/folder.hpp"
@@ -257,15 +255,7 @@ TEST_F(Npy, AFailedSaveLeavesTheOldFileWhole) {
 TEST_F(Npy, AKilledSaveLeavesTheOldFileWhole) {
   const auto a = knd::zeros<double, knd::host>({1000});
   write("a", "old");
-  const pid_t child = fork();
-  if (child == 0) {
-    const test::file_size_limit fatal(1000, [](int) { raise(SIGKILL); });
-    knd::save(d + "a", a);
-    _exit(0);
-  }
-  int status = 0;
-  ASSERT_EQ(waitpid(child, &status, 0), child);
-  EXPECT_TRUE(WIFSIGNALED(status));
+  EXPECT_TRUE(test::is_killed_at_byte(1000, [&] { knd::save(d + "a", a); }));
   EXPECT_EQ(read("a"), "old");
 }
 
