@@ -3,3 +3,4 @@
 
 #include <knd/array.hpp>
 #include <knd/io.hpp>
+#include <knd/random.hpp>
