@@ -11,6 +11,7 @@
 #include <knd/ops/creation.hpp>
 #include <knd/ops/members.hpp>
 #include <knd/ops/memory.hpp>
+#include <knd/ops/nonzero.hpp>
 #include <knd/ops/reductions.hpp>
 #include <knd/ops/reshape.hpp>
 #include <knd/ops/sorting.hpp>

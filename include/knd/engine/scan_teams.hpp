@@ -1,0 +1,226 @@
+// The one device kernel of a scan. A team loads a tile into scratch memory, totals it, learns what
+// precedes it, and writes its results: each element is read once and written once.
+#pragma once
+
+#include <knd/engine/lanes.hpp>
+#include <knd/engine/look_back.hpp>
+#include <knd/engine/scan_kernel.hpp>
+
+namespace knd::detail {
+
+template <class Execution, class Node, class Reducer>
+struct scan_teams {
+  using value = typename Reducer::result;
+  using state = typename Reducer::state;
+  using member_type = typename lanes_policy<Execution>::member_type;
+
+  // A team has 48 KiB of scratch memory on a GPU, and 32 KiB on a CPU.
+  static constexpr int run_bytes = has_cpu_teams<Execution> ? 32 : sizeof(state) > 8 ? 64 : 128;
+  // Both are odd, which spreads the lanes over the banks of the scratch memory.
+  static constexpr int longest_run = run_bytes / sizeof(value) + 1;
+  static constexpr int runs_per_group = 17;
+  static constexpr int batch = Node::bytes <= 4 ? 11 : Node::bytes <= 8 ? 9 : 3;
+
+  struct tile {
+    int number, strip;
+    index_t first_row;
+    value* values;
+    // Each holds a row of `width` states for every run, group of runs or sibling, or for the tile.
+    state *runs, *groups, *siblings, *own, *carry;
+    // For each run, the rows since the last fresh start at its end, up to a tile's height and more.
+    std::uint16_t* open;
+  };
+
+  KOKKOS_FORCEINLINE_FUNCTION int lanes() const { return plan.runs * plan.width; }
+  KOKKOS_FORCEINLINE_FUNCTION int groups() const {
+    return (plan.runs + runs_per_group - 1) / runs_per_group;
+  }
+  KOKKOS_FORCEINLINE_FUNCTION static int capped(index_t rows) {
+    return static_cast<int>(rows < 0xffff ? rows : 0xffff);
+  }
+
+  /// To load and store, neighbouring lanes take neighbouring elements, and step `runs` rows down.
+  struct stripe {
+    index_t first, step;
+    int count;
+  };
+
+  KOKKOS_FORCEINLINE_FUNCTION stripe stripe_of(const tile& t, int lane) const {
+    const index_t row = t.first_row + lane / plan.width;
+    const index_t column = index_t{t.strip} * plan.width + lane % plan.width;
+    const int count = Kokkos::min(plan.run, (capped(plan.rows - row) + plan.runs - 1) / plan.runs);
+    return {row * plan.columns + column, plan.runs * plan.columns,
+            column < plan.columns ? count : 0};
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void load(const tile& t, int lane) const {
+    const stripe mine = stripe_of(t, lane);
+    KND_NO_UNROLL
+    for (int k = 0; k < mine.count; k += batch) {
+      source.template read<batch>(
+          mine.first + k * mine.step, mine.step, [&](int s) { return k + s < mine.count; },
+          [&](int s, const value& x) { t.values[lane + (k + s) * lanes()] = x; });
+    }
+    KND_NO_UNROLL
+    for (int k = mine.count; k < plan.run; ++k) t.values[lane + k * lanes()] = value{};
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void store(const tile& t, int lane) const {
+    const stripe mine = stripe_of(t, lane);
+    value* to = results + mine.first;
+    for (int k = 0; k < mine.count; ++k, to += mine.step) *to = t.values[lane + k * lanes()];
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void total_run(const tile& t, int lane) const {
+    const int run = lane / plan.width;
+    const int column = lane % plan.width;
+    const int open = capped(plan.length.remainder(t.first_row + (run + 1) * plan.run - 1) + 1);
+    const value* const values = t.values + run * plan.run * plan.width + column;
+    state total = reducer.identity();
+    for (int k = Kokkos::max(plan.run - open, 0); k < plan.run; ++k) {
+      reducer.absorb(total, values[k * plan.width], 0);
+    }
+    t.runs[lane] = total;
+    if (column == 0) t.open[run] = static_cast<std::uint16_t>(open);
+  }
+
+  /// Replaces the totals of parts [first, last), of `runs` runs each, by what precedes each part.
+  KOKKOS_FORCEINLINE_FUNCTION state scan_parts(const tile& t, state* totals, int first, int last,
+                                               int runs) const {
+    state before = reducer.identity();
+    for (int part = first; part < last; ++part) {
+      const int end = Kokkos::min((part + 1) * runs, plan.runs);
+      const state total = totals[part * plan.width];
+      totals[part * plan.width] = before;
+      reducer.merge(before, total);
+      if (t.open[end - 1] <= (end - part * runs) * plan.run) before = total;
+    }
+    return before;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION index_t place(const tile& t, int number, int column) const {
+    return (index_t{number} * plan.strips + t.strip) * plan.width + column;
+  }
+
+  /// Adds to the carries what the siblings at levels [low, high) have posted.
+  KOKKOS_FORCEINLINE_FUNCTION void gather(const member_type& member, const tile& t,
+                                          const tile_ancestry& tree, int low, int high) const {
+    if (low >= high) return;
+    lane_step(member, plan.width << tree.bits, [&](int lane) {
+      state found = reducer.identity();
+      for (int level = high - 1; level >= low; --level) {
+        const int poster = tree.poster(level, lane / plan.width);
+        if (poster >= 0) reducer.merge(found, board().await(place(t, poster, lane % plan.width)));
+      }
+      t.siblings[lane] = found;
+    });
+    lane_step(member, plan.width, [&](int column) {
+      state carry = t.carry[column];
+      for (int i = 0; i < 1 << tree.bits; ++i) {
+        reducer.merge(carry, t.siblings[i * plan.width + column]);
+      }
+      t.carry[column] = carry;
+    });
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void look_back(const member_type& member, const tile& t) const {
+    const index_t start = t.first_row - plan.length.remainder(t.first_row);
+    const tile_ancestry tree{t.number, static_cast<int>(plan.height.quotient(start)),
+                             plan.tree_bits};
+    const int needed = tree.levels_needed();
+    const int ended = Kokkos::min(tree.levels_ended(), needed);
+    gather(member, t, tree, 0, ended);
+    lane_step(member, plan.width, [&](int column) {
+      state total = t.own[column];
+      if (t.open[plan.runs - 1] > plan.runs * plan.run) reducer.merge(total, t.carry[column]);
+      board().post(place(t, t.number, column), total);
+    });
+    gather(member, t, tree, ended, needed);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void scan_run(const tile& t, int lane) const {
+    const int run = lane / plan.width;
+    const int column = lane % plan.width;
+    const index_t behind = plan.length.remainder(t.first_row + run * plan.run);
+    state total = t.runs[lane];
+    if (behind > run % runs_per_group * plan.run) {
+      reducer.merge(total, t.groups[run / runs_per_group * plan.width + column]);
+    }
+    if (behind > run * plan.run) reducer.merge(total, t.carry[column]);
+
+    const int length = capped(plan.length.divisor);
+    int fresh = behind == 0 ? 0 : capped(plan.length.divisor - behind);
+    value* const values = t.values + run * plan.run * plan.width + column;
+    for (int k = 0; k < plan.run; ++k) {
+      if (k == fresh) total = reducer.identity(), fresh += length;
+      reducer.absorb(total, values[k * plan.width], 0);
+      values[k * plan.width] = reducer.finish(total, 0);
+    }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION state_board<state> board() const { return {plan.board + 1}; }
+
+  KOKKOS_FORCEINLINE_FUNCTION int state_rows() const {
+    return plan.runs + groups() + (1 << plan.tree_bits) + 2;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION tile take_tile(const member_type& member) const {
+    tile t;
+    t.values = team_items<value>(member, lanes() * plan.run);
+    t.runs = team_items<state>(member, state_rows() * plan.width);
+    t.groups = t.runs + lanes();
+    t.siblings = t.groups + groups() * plan.width;
+    t.own = t.siblings + (plan.width << plan.tree_bits);
+    t.carry = t.own + plan.width;
+    t.open = team_items<std::uint16_t>(member, plan.runs);
+    int* const ticket = team_items<int>(member, 1);
+    // Tiles go to teams in the order that these start, so none waits for a team that cannot run.
+    lane_step(member, 1, [&](int /*lane*/) {
+      *ticket = plan.board == nullptr
+                    ? member.league_rank()
+                    : static_cast<int>(Kokkos::atomic_fetch_add(plan.board, std::uint64_t{1}));
+    });
+    t.number = *ticket / plan.strips;
+    t.strip = *ticket % plan.strips;
+    t.first_row = t.number * plan.height.divisor;
+    return t;
+  }
+
+  KOKKOS_FUNCTION void operator()(const member_type& member) const {
+    const tile t = take_tile(member);
+    lane_step(member, lanes(), [&](int lane) { load(t, lane); });
+    lane_step(member, lanes(), [&](int lane) { total_run(t, lane); });
+    lane_step(member, groups() * plan.width, [&](int lane) {
+      const int first = lane / plan.width * runs_per_group;
+      const int last = Kokkos::min(first + runs_per_group, plan.runs);
+      t.groups[lane] = scan_parts(t, t.runs + lane % plan.width, first, last, 1);
+    });
+    lane_step(member, plan.width, [&](int column) {
+      t.own[column] = scan_parts(t, t.groups + column, 0, groups(), runs_per_group);
+      t.carry[column] = reducer.identity();
+    });
+    if (plan.board != nullptr) look_back(member, t);
+    lane_step(member, lanes(), [&](int lane) { scan_run(t, lane); });
+    lane_step(member, lanes(), [&](int lane) { store(t, lane); });
+  }
+
+  static void launch(const scan_kernel& kernel, const flat_plan& layout, const scan_tiles& tiles,
+                     void* to) {
+    const scan_teams work{tiles,
+                          static_cast<value*>(to),
+                          {*static_cast<const Node*>(kernel.values.node), layout},
+                          *static_cast<const Reducer*>(kernel.reducer)};
+    const std::size_t bytes = team_bytes<value>(work.lanes() * tiles.run) +
+                              team_bytes<state>(work.state_rows() * tiles.width) +
+                              team_bytes<std::uint16_t>(tiles.runs) + team_bytes<int>(1);
+    Kokkos::parallel_for(kernel.values.label,
+                         teams_of_lanes<Execution>(tiles.count, work.lanes(), bytes), work);
+  }
+
+  scan_tiles plan;
+  value* results;
+  flat_reader<Node> source;
+  Reducer reducer;
+};
+
+}  // namespace knd::detail
