@@ -4,3 +4,6 @@
 #include <knd/array.hpp>
 #include <knd/io.hpp>
 #include <knd/random.hpp>
+#if KND_HAS_FFT
+#include <knd/fft.hpp>
+#endif

@@ -1,0 +1,32 @@
+option(KND_ENABLE_FFT "Build knd::fft if FFTW is found" ON)
+
+set(KND_HAS_FFT OFF)
+if(KND_ENABLE_FFT)
+  list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake/modules")
+  find_package(kndFFTW MODULE QUIET)
+  set(KND_HAS_FFT ${kndFFTW_FOUND})
+endif()
+knd_config_flag(KND_HAS_FFT "${KND_HAS_FFT}")
+if(NOT KND_HAS_FFT)
+  message(STATUS "knd::fft is left out: it needs KND_ENABLE_FFT, and FFTW 3 in float and double")
+  return()
+endif()
+
+knd_add_sources(fft)
+target_link_libraries(knd PRIVATE kndFFTW::fftw)
+if(kndFFTW_HAS_THREADS)
+  set_source_files_properties(src/fft/fftw_plan.cpp PROPERTIES COMPILE_DEFINITIONS KND_FFTW_THREADS)
+else()
+  message(STATUS "FFTW 3.3.9's ${kndFFTW_THREADING} library is missing: one long transform takes one thread")
+endif()
+
+configure_file(cmake/modules/FindkndFFTW.cmake package/FindkndFFTW.cmake COPYONLY)
+set_property(TARGET knd APPEND_STRING PROPERTY KND_DEPENDENCIES
+                                               "list(APPEND CMAKE_MODULE_PATH \"\${CMAKE_CURRENT_LIST_DIR}\")\n")
+knd_export_dependency(kndFFTW MODULE)
+
+if(Kokkos_ENABLE_CUDA)
+  find_package(CUDAToolkit REQUIRED)
+  target_link_libraries(knd PRIVATE CUDA::cufft)
+  knd_export_dependency(CUDAToolkit)
+endif()

@@ -1,0 +1,3 @@
+if(KND_HAS_FFT)
+  knd_add_unit_test(fft)
+endif()
