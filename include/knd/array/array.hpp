@@ -12,7 +12,8 @@ namespace knd {
 /// A shared handle to strided elements in a Kokkos space, with a rank of 0 to 16 set at run time.
 /// As in Python, `=` rebinds a name and writes through a subscript.
 template <class T, class Space>
-class array : public detail::readable<array<T, Space>, std::remove_const_t<T>> {
+class array : public detail::readable<array<T, Space>, std::remove_const_t<T>>,
+              public detail::piece<std::remove_const_t<T>, Space> {
   static_assert(std::is_trivially_copyable_v<T> || detail::is_complex<std::remove_const_t<T>>,
                 "knd: an array's element type must be trivially copyable");
 

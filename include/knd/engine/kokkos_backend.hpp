@@ -10,6 +10,16 @@ struct alignas(16) wide_word {
   std::uint64_t low, high;
 };
 
+/// Calls `function` with a word of 1, 2, 4, 8 or 16 bytes.
+template <class Function>
+auto with_word(int size, Function function) {
+  if (size == 1) return function(std::uint8_t{});
+  if (size == 2) return function(std::uint16_t{});
+  if (size == 4) return function(std::uint32_t{});
+  if (size == 8) return function(std::uint64_t{});
+  return function(wide_word{});
+}
+
 template <class Execution, class Memory, bool OnHost>
 class kokkos_backend final : public backend {
  public:
@@ -87,11 +97,7 @@ class kokkos_backend final : public backend {
     if constexpr (OnHost) {
       return {};
     } else {
-      if (size == 1) return describe(std::uint8_t{});
-      if (size == 2) return describe(std::uint16_t{});
-      if (size == 4) return describe(std::uint32_t{});
-      if (size == 8) return describe(std::uint64_t{});
-      return describe(wide_word{});
+      return with_word(size, describe);
     }
   }
 };

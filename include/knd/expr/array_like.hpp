@@ -82,6 +82,23 @@ using space_t =
 template <class... X>
 concept array_operands = (array_like<X> || ...) && ((array_like<X> || number<value_t<X>>) && ...);
 
+struct piece_view;
+
+/// Refers to any array-like of T. Arrays and expressions derive from it, and leave it unset, only
+/// so that T and Space can be deduced from a list that mixes them: concatenate({a, 2 * b}).
+template <class T, class Space>
+class piece {
+ public:
+  piece() = default;
+  template <array_like X>
+  piece(const X& x);
+
+ private:
+  friend struct piece_view;
+  const void* source_ = nullptr;
+  piece_view (*describe_)(const void* source) = nullptr;
+};
+
 /// The members that arrays and expressions share.
 template <class Derived, class T>
 class readable : public array_tag {

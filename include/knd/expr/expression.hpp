@@ -9,7 +9,8 @@ namespace knd {
 /// A lazy elementwise computation. It owns its operands, and runs as one kernel.
 template <class Node, class Space>
 class [[nodiscard]] expression
-    : public detail::readable<expression<Node, Space>, typename Node::value_type> {
+    : public detail::readable<expression<Node, Space>, typename Node::value_type>,
+      public detail::piece<typename Node::value_type, Space> {
  public:
   using value_type = typename Node::value_type;
   using space_type = Space;

@@ -5,6 +5,16 @@
 #include <knd/expr/scalar.hpp>
 
 namespace knd {
+namespace detail {
+
+/// A new array with the shape and axis order that evaluating `reads` would give.
+strided allocate_like(backend& where, int itemsize, const operands& reads, const char* operation);
+
+/// T, unless it was left out.
+template <class T, class Otherwise>
+using given_or = std::conditional_t<std::is_void_v<T>, Otherwise, T>;
+
+}  // namespace detail
 
 /// An array whose elements are not initialised.
 template <class T = double, class Space = device>
@@ -16,8 +26,7 @@ array<T, Space> empty(const shape& extents, order layout = order::c) {
 /// Without T, the array has the value's type.
 template <class T = void, class Space = device, class Value>
 auto full(const shape& extents, const Value& value, order layout = order::c) {
-  auto result = empty<std::conditional_t<std::is_void_v<T>, detail::value_t<Value>, T>, Space>(
-      extents, layout);
+  auto result = empty<detail::given_or<T, detail::value_t<Value>>, Space>(extents, layout);
   result.assign(value);
   return result;
 }
@@ -30,6 +39,32 @@ array<T, Space> zeros(const shape& extents, order layout = order::c) {
 template <class T = double, class Space = device>
 array<T, Space> ones(const shape& extents, order layout = order::c) {
   return full<T, Space>(extents, true, layout);
+}
+
+/// An array with x's shape, axis order and space; and without T, its type. x is not evaluated.
+template <class T = void, array_like X>
+auto empty_like(const X& x) {
+  using item = detail::given_or<T, typename X::value_type>;
+  using space = typename X::space_type;
+  return array<item, space>(detail::allocate_like(detail::backend_of<space>(), sizeof(item),
+                                                  detail::reads_of("empty_like", x), "empty_like"));
+}
+
+template <class T = void, array_like X, class Value>
+auto full_like(const X& x, const Value& value) {
+  auto result = empty_like<T>(x);
+  result.assign(value);
+  return result;
+}
+
+template <class T = void, array_like X>
+auto zeros_like(const X& x) {
+  return full_like<T>(x, detail::given_or<T, typename X::value_type>{});
+}
+
+template <class T = void, array_like X>
+auto ones_like(const X& x) {
+  return full_like<T>(x, true);
 }
 
 namespace detail {
@@ -61,7 +96,7 @@ template <class T = void, class Space = device, class Start, class Stop, class S
   requires(std::is_arithmetic_v<Start> && std::is_arithmetic_v<Stop> && std::is_arithmetic_v<Step>)
 auto arange(Start start, Stop stop, Step step = 1) {
   using exact = promote_t<detail::weak<Start>, detail::weak<Stop>, detail::weak<Step>>;
-  using result = std::conditional_t<std::is_void_v<T>, exact, T>;
+  using result = detail::given_or<T, exact>;
   using bound = std::conditional_t<detail::integer<exact>, detail::any_integer, double>;
   const index_t length = detail::arange_length(static_cast<bound>(start), static_cast<bound>(stop),
                                                static_cast<bound>(step));

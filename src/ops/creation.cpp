@@ -1,6 +1,8 @@
 #include <cmath>
 #include <knd/ops/creation.hpp>
 
+#include "engine/iteration.hpp"
+
 namespace knd::detail {
 namespace {
 
@@ -18,6 +20,12 @@ void require_step(Step step) {
 }
 
 }  // namespace
+
+strided allocate_like(backend& where, int itemsize, const operands& reads, const char* operation) {
+  const shape& extents = reads.extents();
+  return allocate(where, itemsize, extents, operation,
+                  result_order(extents, reads.list(operation)));
+}
 
 index_t arange_length(double start, double stop, double step) {
   require_step(step);
