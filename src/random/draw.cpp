@@ -2,23 +2,53 @@
 #include <cstring>
 #include <knd/random/draw.hpp>
 
-namespace knd::detail {
+#include "engine/host_tasks.hpp"
 
-strided draw(backend& where, const elementwise_kernel& kernel, int itemsize, int per_block,
-             const shape& extents, philox& bits) {
+namespace knd::detail {
+namespace {
+
+constexpr index_t cost_of_a_block = 16;  // in elements touched
+
+void draw_on_host(const strided& batches, const draw_kernel& kernel, const philox& bits) {
+  const auto fill_runs = [&](index_t first, index_t last) {
+    philox_run run;
+    for (index_t block = first * run_length; block < last * run_length; block += run_length) {
+      fill_run(bits, block, run);
+      kernel.convert_run(kernel.distribution, run, batches.data + block * batches.itemsize);
+    }
+  };
+  share_out(*batches.where, kernel.label, batches.size() / run_length,
+            batches.size() * cost_of_a_block, fill_runs);
+}
+
+void draw_on_device(const strided& batches, const draw_kernel& kernel) {
+  operands numbers;
+  numbers.add_counter(batches.extents, 1, 0, "random");
+  assign({&batches, 1}, kernel.batches, numbers);
+}
+
+}  // namespace
+
+strided draw(backend& where, const draw_kernel& kernel, const shape& extents, philox& bits) {
   const char* const operation = kernel.label + std::strlen("knd::");
   const index_t size = element_count(extents, operation);
-  const index_t blocks = size / per_block + (size % per_block != 0 ? 1 : 0);
-  // Whole batches, so that the kernel needs no case for the last.
-  strided values = allocate(where, itemsize * per_block, blocks, operation);
-  operands numbers;
-  numbers.add_counter(blocks, 1, 0, operation);
-  assign({&values, 1}, kernel, numbers);
+  if (size == 0) return allocate(where, kernel.itemsize, extents, operation);
+
+  // Whole runs of whole batches, so that no kernel needs a case for the last.
+  const index_t blocks = (size - 1) / kernel.per_block + 1;
+  const index_t runs = (blocks - 1) / run_length + 1;
+  const int batch_size = kernel.itemsize * kernel.per_block;
+  strided values = reshaped(allocate(where, batch_size, {runs, run_length}, operation), -1);
+  if (where.on_host()) {
+    draw_on_host(values, kernel, bits);
+  } else {
+    draw_on_device(values, kernel);
+  }
   bits.position += static_cast<std::uint64_t>(blocks);
 
-  values.itemsize = itemsize;
+  values.itemsize = kernel.itemsize;
   values.extents = size;
-  values.strides = itemsize;
+  values.strides = kernel.itemsize;
   return reshaped(values, extents);
 }
 

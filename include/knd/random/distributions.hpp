@@ -154,16 +154,4 @@ struct uniform_integers {
   Span span;
 };
 
-/// The batch that each block of a sequence gives.
-template <class Distribution>
-struct sampler {
-  using result = decltype(std::declval<const Distribution&>()(philox_block{}));
-  KOKKOS_FORCEINLINE_FUNCTION result operator()(index_t block) const {
-    return distribution(bits(block));
-  }
-
-  philox bits;
-  Distribution distribution;
-};
-
 }  // namespace knd::detail

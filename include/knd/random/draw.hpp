@@ -8,18 +8,56 @@
 
 namespace knd::detail {
 
-/// A new array in C order, from a kernel that makes `per_block` elements of each block's number.
-strided draw(backend& where, const elementwise_kernel& kernel, int itemsize, int per_block,
-             const shape& extents, philox& bits);
+/// The batch that each block of a sequence gives.
+template <class Distribution>
+struct sampler {
+  using batch = decltype(std::declval<const Distribution&>()(philox_block{}));
 
-/// `label` is "knd::" and the operation.
+  KOKKOS_FORCEINLINE_FUNCTION batch operator()(index_t block) const {
+    return distribution(bits(block));
+  }
+
+  // Always a whole run, so that no value comes from a scalar remainder and rounds differently.
+  [[gnu::flatten]] static void convert_run(const void* erased, const philox_run& run, void* to) {
+    const Distribution local = *static_cast<const Distribution*>(erased);
+#pragma omp simd
+    for (int i = 0; i < run_length; ++i) {
+      static_cast<batch*>(to)[i] = local({run.a[i], run.b[i], run.c[i], run.d[i]});
+    }
+  }
+
+  philox bits;
+  Distribution distribution;
+};
+
+struct draw_kernel {
+  const char* label;  // "knd::" and the operation
+  int itemsize, per_block;
+
+  // Host.
+  const void* distribution = nullptr;
+  void (*convert_run)(const void* distribution, const philox_run& run, void* batches) = nullptr;
+
+  /// Device: the batch for each block's number.
+  elementwise_kernel batches = {};
+};
+
+/// A new array in C order.
+strided draw(backend& where, const draw_kernel& kernel, const shape& extents, philox& bits);
+
 template <class Space, class Distribution>
 auto draw(const char* label, const Distribution& distribution, const shape& extents, philox& bits) {
-  using batch = typename sampler<Distribution>::result;
+  using batch = typename sampler<Distribution>::batch;
   using T = typename batch::value_type;
-  const auto node = make_apply(sampler<Distribution>{bits, distribution}, counter{});
-  return array<T, Space>(draw(backend_of<Space>(), kernel_for<Space>(label, node), sizeof(T),
-                              batch::count, extents, bits));
+  [[maybe_unused]] const auto node =
+      make_apply(sampler<Distribution>{bits, distribution}, counter{});
+  draw_kernel kernel{label, sizeof(T), batch::count, &distribution};
+  if constexpr (runs_on_host<Space>) {
+    kernel.convert_run = &sampler<Distribution>::convert_run;
+  } else {
+    kernel.batches = kernel_for<Space>(label, node);
+  }
+  return array<T, Space>(draw(backend_of<Space>(), kernel, extents, bits));
 }
 
 /// From first to last, both included.
