@@ -17,7 +17,9 @@
 #include <knd/ops/members.hpp>
 #include <knd/ops/memory.hpp>
 #include <knd/ops/nonzero.hpp>
+#include <knd/ops/quantiles.hpp>
 #include <knd/ops/reductions.hpp>
 #include <knd/ops/reshape.hpp>
+#include <knd/ops/searching.hpp>
 #include <knd/ops/sorting.hpp>
 #include <knd/ops/truth.hpp>

@@ -51,12 +51,10 @@ struct destination {
 // A tile is several whole rows, or a piece of one.
 template <class Key>
 struct sort_tiles {
-  using policy = Kokkos::TeamPolicy<device_execution, Kokkos::IndexType<int>>;
-  using member = typename policy::member_type;
   using origin = std::uint16_t;
   static constexpr int tile = tile_of<Key>;
 
-  KOKKOS_FUNCTION void operator()(const member& team) const {
+  KOKKOS_FUNCTION void operator()(const device_team& team) const {
     const index_t number = first_tile + team.league_rank();
     const index_t piece_start = number % tiles_a_row * tile;
     const index_t row = number / tiles_a_row * rows_a_tile;
@@ -100,15 +98,11 @@ struct sort_tiles {
   void run(const char* label) {
     constexpr index_t most_teams = index_t{1} << 24;
     const index_t tiles = ceil_div(rows, rows_a_tile) * tiles_a_row;
-    const auto teams = [&](index_t count, int size) {
-      return policy(current_instance<device_execution>(), static_cast<int>(count), size)
-          .set_scratch_size(0, Kokkos::PerTeam(bytes() + sizeof(Key)));
-    };
     // With few tiles, wide teams keep more of the device busy.
-    const int wanted = runs_on_host<device> ? 1 : tiles < 256 ? 1024 : 512;
-    const int size = std::min(wanted, teams(1, 1).team_size_max(*this, Kokkos::ParallelForTag()));
+    const int size = team_size_for(*this, bytes(), tiles < 256 ? 1024 : 512);
     for (; first_tile < tiles; first_tile += most_teams) {
-      Kokkos::parallel_for(label, teams(std::min(tiles - first_tile, most_teams), size), *this);
+      const index_t teams = std::min(tiles - first_tile, most_teams);
+      Kokkos::parallel_for(label, teams_with_scratch(teams, size, bytes()), *this);
     }
   }
 

@@ -7,9 +7,12 @@
 
 namespace knd::detail {
 
+/// The operation that a kernel's label names after "knd::".
+inline const char* operation_of(const char* label) { return label + sizeof("knd::") - 1; }
+
 struct row_sort {
   backend& where;
-  const char* label;  // "knd::" and the operation
+  const char* label;
   dtype type;
   const std::byte* elements;
   index_t rows, length;  // both at least 1
@@ -18,7 +21,7 @@ struct row_sort {
   int key_bits = 8 * type.itemsize;  // fewer, for unsigned elements that are known to be small
 
   index_t size() const { return rows * length; }
-  const char* operation() const { return label + sizeof("knd::") - 1; }
+  const char* operation() const { return operation_of(label); }
 };
 
 void sort_rows(const row_sort& job);
