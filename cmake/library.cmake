@@ -10,7 +10,7 @@ function(knd_add_sources)
   endforeach()
 endfunction()
 
-knd_add_sources(core engine expr array ops io random)
+knd_add_sources(core engine expr array ops io random nn)
 
 set_target_properties(
   knd

@@ -1,0 +1,235 @@
+// Softmax on a device. A team reads its lines once, keeps them in scratch memory while it joins
+// its threads' summaries, and writes them normalised.
+#pragma once
+
+#include <knd/engine/reduce_teams.hpp>
+#include <knd/nn/softmax_plan.hpp>
+
+namespace knd::detail {
+
+template <class Execution, class Node, softmax_kind Kind>
+struct softmax_teams {
+  using T = typename Node::value_type;
+  using summary = softmax_summary<T>;
+  using pass = softmax_team_shape::pass;
+  using policy = Kokkos::TeamPolicy<Execution, Kokkos::LaunchBounds<softmax_team_shape::threads>,
+                                    light_weight>;
+  using member_type = typename policy::member_type;
+  static constexpr int ports = 1 + Node::arity;
+  static constexpr int slots = softmax_team_shape::slots;
+  static constexpr std::uint32_t threads = softmax_team_shape::threads, vector_length = 32;
+
+  struct joiner {
+    using state = summary;
+    KOKKOS_FUNCTION summary identity() const { return {}; }
+    KOKKOS_FUNCTION void merge(summary& s, const summary& more) const { s.add(more); }
+  };
+
+  /// One thread's elements: `count` of them, team.line_lanes apart, from `position` on.
+  struct share {
+    std::uint32_t row, lane;  // within the team
+    index_t line, position;
+    int count;
+    std::byte* at[ports];
+  };
+
+  KOKKOS_FORCEINLINE_FUNCTION share share_of(std::uint32_t thread, std::uint32_t group,
+                                             std::uint32_t split) const {
+    share own;
+    own.row = team.lines_adjacent ? thread & (team.team_lines - 1) : thread >> team.lane_shift;
+    own.lane = team.lines_adjacent ? thread >> team.team_shift : thread & (team.line_lanes - 1);
+    own.line = index_t{group} * team.team_lines + own.row;
+    own.position = split * team.chunk + own.lane;
+    const index_t left = Kokkos::min((split + 1) * team.chunk, team.length) - own.position;
+    own.count = own.line < team.lines ? static_cast<int>((left - 1) >> team.lane_shift) + 1 : 0;
+    KND_UNROLL
+    for (int k = 0; k < ports; ++k) {
+      own.at[k] = reinterpret_cast<std::byte*>(port[k].base) + own.position * port[k].along;
+    }
+    index_t rest = own.line;
+    KND_NO_UNROLL
+    for (int axis = 0; axis < rank; ++axis) {
+      const index_t next = axis + 1 < rank ? rest / extents[axis] : 0;
+      KND_UNROLL
+      for (int k = 0; k < ports; ++k) {
+        own.at[k] += (rest - next * extents[axis]) * port[k].across[axis];
+      }
+      rest = next;
+    }
+    return own;
+  }
+
+  /// A thread's values from number `first` on, and -inf past its last.
+  KOKKOS_FORCEINLINE_FUNCTION void load(const share& own, int first, T (&x)[slots]) const {
+    std::byte* at[ports];
+    KND_UNROLL
+    for (int k = 1; k < ports; ++k) at[k] = own.at[k] + first * step[k];
+    typename Node::inputs inputs[slots];
+    KND_UNROLL
+    for (int s = 0; s < slots; ++s) {
+      if (first + s < own.count) inputs[s] = Node::template load<false>(at + 1, 0);
+      KND_UNROLL
+      for (int k = 1; k < ports; ++k) at[k] += step[k];
+    }
+    KND_UNROLL
+    for (int s = 0; s < slots; ++s) x[s] = first + s < own.count ? node(inputs[s]) : lowest<T>;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION summary summarise(const share& own, T* cache) const {
+    summary total;
+    KND_NO_UNROLL
+    for (int first = 0; first < own.count; first += slots) {
+      T x[slots];
+      load(own, first, x);
+      const T former = total.top;
+      KND_UNROLL
+      for (int s = 0; s < slots; ++s) {
+        if (first < team.cached) cache[(first + s) * int{threads}] = x[s];
+        // A NaN reaches the sum either way; only argmax needs it in the top.
+        total.top = Kind == softmax_kind::classified ? scalar::maximum(total.top, x[s])
+                                                     : Kokkos::fmax(total.top, x[s]);
+      }
+      T sum = 0;
+      KND_UNROLL
+      for (int s = 0; s < slots; ++s) sum += Kokkos::exp(x[s] - total.origin());
+      total.sum = total.sum * Kokkos::exp(former - total.origin()) + sum;
+    }
+    return total;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION summary partials_of(const share& own) const {
+    summary total;
+    for (std::uint32_t i = own.lane; own.line < team.lines && i < team.splits;
+         i += team.line_lanes) {
+      total.add(static_cast<const summary*>(team.partials)[own.line * team.splits + i]);
+    }
+    return total;
+  }
+
+  /// Leaves each row's total in its first entry.
+  KOKKOS_FORCEINLINE_FUNCTION void join(const member_type& member, summary* rows,
+                                        std::uint32_t pitch) const {
+    if (team.line_lanes < vector_length) {
+      Kokkos::parallel_for(Kokkos::TeamVectorRange(member, team.team_lines), [&](std::uint32_t r) {
+        summary total = rows[r * pitch];
+        for (std::uint32_t i = 1; i < team.line_lanes; ++i) total.add(rows[r * pitch + i]);
+        rows[r * pitch] = total;
+      });
+      return;
+    }
+    Kokkos::parallel_for(Kokkos::TeamThreadRange(member, team.team_lines), [&](std::uint32_t r) {
+      summary total;
+      const joiner how;
+      Kokkos::parallel_reduce(
+          Kokkos::ThreadVectorRange(member, team.line_lanes),
+          [&](std::uint32_t i, summary& s) { s.add(rows[r * pitch + i]); },
+          kokkos_reducer<joiner>{how, total});
+      Kokkos::single(Kokkos::PerThread(member), [&] { rows[r * pitch] = total; });
+    });
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void write(const share& own, const summary& total,
+                                         const T* cache) const {
+    constexpr bool is_classified = Kind == softmax_kind::classified;
+    const T origin = total.origin();
+    const T factor = 1 / total.sum;
+    const T logarithm = Kokkos::log(total.sum);
+    const index_t label = is_classified ? labels.label[own.line] : 0;
+    index_t argmax = team.length;
+    std::byte* out = own.at[0];
+    KND_NO_UNROLL
+    for (int first = 0; first < own.count; first += slots) {
+      T x[slots];
+      if (first < team.cached) {
+        KND_UNROLL
+        for (int s = 0; s < slots; ++s) x[s] = cache[(first + s) * int{threads}];
+      } else {
+        load(own, first, x);
+      }
+      KND_UNROLL
+      for (int s = 0; s < slots; ++s, out += step[0]) {
+        const T y = Kind == softmax_kind::logarithm ? x[s] - origin - logarithm
+                                                    : Kokkos::exp(x[s] - origin) * factor;
+        if (first + s >= own.count) continue;
+        *reinterpret_cast<T*>(out) = y;
+        if constexpr (is_classified) {
+          const index_t position = own.position + ((first + s) << team.lane_shift);
+          if (total.is_top(x[s])) argmax = Kokkos::min(argmax, position);
+          if (position == label) {
+            static_cast<T*>(labels.loss)[own.line] = logarithm - (x[s] - origin);
+          }
+        }
+      }
+    }
+    if (argmax < team.length) Kokkos::atomic_min(labels.argmax + own.line, argmax);
+  }
+
+  KOKKOS_FUNCTION void operator()(const member_type& member) const {
+    const auto league_rank = static_cast<std::uint32_t>(member.league_rank());
+    const std::uint32_t group = league_rank % team.groups;
+    const std::uint32_t split = league_rank / team.groups;
+    const auto& scratch = member.team_scratch(0);
+    auto* const rows = static_cast<summary*>(scratch.get_shmem_aligned(rows_bytes(team), 16));
+    auto* const cache = static_cast<T*>(scratch.get_shmem_aligned(cache_bytes(team), 16));
+    const std::uint32_t pitch = team.line_lanes | 1U;
+
+    Kokkos::parallel_for(Kokkos::TeamVectorRange(member, +threads), [&](std::uint32_t thread) {
+      const share own = share_of(thread, group, split);
+      rows[own.row * pitch + own.lane] =
+          team.part == pass::write ? partials_of(own) : summarise(own, cache + thread);
+    });
+    member.team_barrier();
+    join(member, rows, pitch);
+    member.team_barrier();
+    Kokkos::parallel_for(Kokkos::TeamVectorRange(member, +threads), [&](std::uint32_t thread) {
+      const share own = share_of(thread, group, split);
+      if (own.count <= 0) return;
+      if (team.part != pass::summarise) {
+        write(own, rows[own.row * pitch], cache + thread);
+      } else if (own.lane == 0) {
+        static_cast<summary*>(team.partials)[own.line * team.splits + split] =
+            rows[own.row * pitch];
+      }
+    });
+  }
+
+  KOKKOS_FUNCTION static std::size_t rows_bytes(const softmax_team_shape& t) {
+    return sizeof(summary) * t.team_lines * (t.line_lanes | 1U);
+  }
+  KOKKOS_FUNCTION static std::size_t cache_bytes(const softmax_team_shape& t) {
+    return sizeof(T) * threads * static_cast<std::size_t>(t.cached);
+  }
+
+  static void launch(const softmax_kernel& kernel, const softmax_plan& plan) {
+    softmax_teams body{plan.team,
+                       plan.labels,
+                       plan.rank,
+                       {},
+                       {},
+                       {},
+                       *static_cast<const Node*>(kernel.values.node)};
+    std::memcpy(body.extents, plan.extents, sizeof body.extents);
+    std::memcpy(body.port, plan.ports.data(), sizeof body.port);
+    for (int k = 0; k < ports; ++k) body.step[k] = body.port[k].along * plan.team.line_lanes;
+
+    constexpr bool is_cpu = Kokkos::SpaceAccessibility<Execution, Kokkos::HostSpace>::accessible;
+    policy teams(current_instance<Execution>(),
+                 static_cast<int>(plan.team.groups * plan.team.splits),
+                 is_cpu ? 1 : int{threads / vector_length}, int{vector_length});
+    const auto bytes = [&] { return rows_bytes(body.team) + cache_bytes(body.team) + 32; };
+    const auto most = static_cast<std::size_t>(policy::scratch_size_max(0));
+    while (body.team.cached > 0 && bytes() > most) body.team.cached -= slots;
+    teams.set_scratch_size(0, Kokkos::PerTeam(bytes()));
+    Kokkos::parallel_for(kernel.values.label, teams, body);
+  }
+
+  softmax_team_shape team;
+  softmax_labels labels;
+  int rank;
+  index_t extents[max_rank];
+  softmax_plan::port port[ports];
+  index_t step[ports];  // between one thread's elements
+  Node node;
+};
+
+}  // namespace knd::detail
