@@ -5,14 +5,12 @@
 #include <utility>
 
 #include "engine/host_tasks.hpp"
-#include "sort/host_words.hpp"
+#include "sort/host_packed.hpp"
 #include "sort/keys.hpp"
 #include "sort/rows.hpp"
 
 namespace knd::detail {
 namespace {
-
-constexpr index_t cost_of_sorting = 8;  // of one element, against touching it
 
 template <class Key>
 constexpr Key top_bit = Key{1} << (8 * sizeof(Key) - 1);
@@ -22,44 +20,6 @@ Bits bits_at(const std::byte* elements, index_t i) {
   Bits bits;
   std::memcpy(&bits, elements + i * index_t{sizeof(Bits)}, sizeof bits);
   return bits;
-}
-
-// `packing` has pack(to, first, last), which writes the words of those elements from to[0] on;
-// unpack(first, last), which turns sorted words into results; and low_bits, as split_words has.
-template <class Word, class Packing>
-void sort_packed(const row_sort& job, Word* words, const Packing& packing) {
-  const index_t length = job.length;
-  const index_t parts = std::min<index_t>(job.where.concurrency(), length / 16384);
-  if (parts < 2 || job.rows >= 4 * parts || job.rows % job.where.concurrency() == 0) {
-    const index_t batch = length > 4096 ? 1 : rows_in_step * ceil_div(256, length);
-    const auto sort_batches = [&](index_t first, index_t last) {
-      for (index_t row = first * batch; row < last * batch; row += batch) {
-        const index_t rows = std::min(batch, job.rows - row);
-        packing.pack(words + row * length, row * length, (row + rows) * length);
-        sort_words(words + row * length, rows, length);
-        packing.unpack(row * length, (row + rows) * length);
-      }
-    };
-    share_out(job.where, job.label, ceil_div(job.rows, batch), job.size() * cost_of_sorting,
-              sort_batches);
-    return;
-  }
-
-  // Too few rows to go round, so the threads share each one.
-  const workspace<Word> packed(job, length);
-  for (index_t start = 0; start < job.size(); start += length) {
-    share_out(job.where, job.label, length, 2 * length, [&](index_t first, index_t last) {
-      packing.pack(packed.data() + first, start + first, start + last);
-    });
-    const std::vector<index_t> bounds = split_words(job.where, job.label, packed.data(),
-                                                    words + start, length, parts, packing.low_bits);
-    share_out(job.where, job.label, parts, length * cost_of_sorting, [&](index_t p, index_t end) {
-      for (const index_t* bound = bounds.data() + p; bound != bounds.data() + end; ++bound) {
-        sort_words(words + start + bound[0], 1, bound[1] - bound[0]);
-        packing.unpack(start + bound[0], start + bound[1]);
-      }
-    });
-  }
 }
 
 // A word is an element's key.

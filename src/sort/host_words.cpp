@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <bit>
 #include <knd/config.hpp>
-#include <limits>
-#include <utility>
 
+#include "engine/host_moves.hpp"
 #include "engine/host_tasks.hpp"
 
 #if KND_HAS_VQSORT
@@ -57,60 +56,49 @@ void sort_lanes(Word* lanes, index_t length) {
 
 template <class Word>
 void sort_rows_in_step(Word* words, index_t rows, index_t length) {
+  constexpr index_t size = sizeof(Word);
   scratch memory;
   Word* const lanes = memory.items<Word>(length * rows_in_step);
+  if (rows < rows_in_step) std::fill_n(lanes, length * rows_in_step, 0);  // the spare lanes
+  const auto transpose = [](Word* to, index_t to_pitch, const Word* from, index_t from_pitch,
+                            index_t height, index_t width) {
+    const index_t extents[] = {height, width};
+    const index_t to_strides[] = {size, to_pitch * size};
+    const index_t from_strides[] = {from_pitch * size, size};
+    move_box(2, extents, size, {reinterpret_cast<std::uintptr_t>(to), to_strides},
+             {reinterpret_cast<std::uintptr_t>(from), from_strides});
+  };
   for (index_t first = 0; first < rows; first += rows_in_step) {
-    // Spare lanes repeat the last row.
-    Word* row[rows_in_step];
-    for (index_t r = 0; r < rows_in_step; ++r) {
-      row[r] = words + std::min(first + r, rows - 1) * length;
-    }
-    for (index_t r = 0; r < rows_in_step; ++r) {
-      for (index_t i = 0; i < length; ++i) lanes[i * rows_in_step + r] = row[r][i];
-    }
+    const index_t count = std::min(rows_in_step, rows - first);
+    transpose(lanes, rows_in_step, words + first * length, length, count, length);
     sort_lanes(lanes, length);
-    for (index_t r = 0; r < rows_in_step; ++r) {
-      for (index_t i = 0; i < length; ++i) row[r][i] = lanes[i * rows_in_step + r];
-    }
+    transpose(words + first * length, length, lanes, rows_in_step, length, count);
   }
 }
 
-// Finds a word's part by a search that has no branch to mispredict.
+// Halves the words [first, last) at the middle limit, from one buffer into the other, and so on.
 template <class Word>
-class splitters {
- public:
-  splitters(const Word* words, index_t count, index_t parts, int low_bits)
-      : last_of_part_(std::bit_ceil(static_cast<std::size_t>(parts)),
-                      std::numeric_limits<Word>::max()) {
-    constexpr index_t samples_a_part = 512;
-    std::vector<Word> sample(static_cast<std::size_t>(parts * samples_a_part));
-    for (std::size_t s = 0; s < sample.size(); ++s) {
-      sample[s] = words[scattered_position(s, count)];
-    }
-    sort_one_row(sample.data(), std::ssize(sample));
-    for (std::size_t p = 1; std::cmp_less(p, parts); ++p) {
-      last_of_part_[p - 1] = sample[p * samples_a_part] | ((Word{1} << low_bits) - 1);
-    }
+void split(Word* from, Word* spare, Word* result, int first, int last, std::span<const Word> limits,
+           int* ends) {
+  if (limits.empty()) {
+    if (from != result) std::copy(from + first, from + last, result + first);
+    *ends = last;
+    return;
   }
-
-  /// Calls visit(part, word) for each word.
-  template <class Visitor>
-  void classify(const Word* first, const Word* last, const Visitor& visit) const {
-    const Word* const table = last_of_part_.data();
-    const index_t half = std::ssize(last_of_part_) / 2;
-    for (; first != last; ++first) {
-      const Word word = *first;
-      index_t part = 0;
-      for (index_t step = half; step > 0; step /= 2) {
-        part += step & -static_cast<index_t>(table[part + step - 1] < word);
-      }
-      visit(part, word);
-    }
+  const std::size_t half = limits.size() / 2;
+  const Word limit = limits[half];
+  // Each word goes to both ends of the gap, and one of them moves on, so there is no branch.
+  Word* low = spare + first;
+#pragma GCC unroll 4
+  for (index_t i = first; i < last; ++i) {
+    const Word word = from[i];
+    low[0] = low[last - 1 - i] = word;
+    low += word <= limit;
   }
-
- private:
-  std::vector<Word> last_of_part_;
-};
+  const auto middle = static_cast<int>(low - spare);
+  split(spare, from, result, first, middle, limits.first(half), ends);
+  split(spare, from, result, middle, last, limits.subspan(half + 1), ends + half + 1);
+}
 
 }  // namespace
 
@@ -126,39 +114,15 @@ void sort_words(Word* words, index_t rows, index_t length) {
 }
 
 template <class Word>
-std::vector<index_t> split_words(backend& where, const char* label, const Word* from, Word* to,
-                                 index_t count, index_t parts, int low_bits) {
-  const splitters<Word> table(from, count, parts, low_bits);
-  const index_t pitch = parts + 16;  // keeps threads off each other's cache lines
-  std::vector<index_t> all_cursors(static_cast<std::size_t>(parts * pitch));
-  index_t* const cursors = all_cursors.data();
-  const auto pass = [&](const auto& visit) {
-    share_out(where, label, parts, count * 4, [&](index_t first, index_t last) {
-      for (index_t share = first; share < last; ++share) {
-        index_t* const cursor = cursors + share * pitch;
-        table.classify(from + count * share / parts, from + count * (share + 1) / parts,
-                       [=](index_t part, Word word) { visit(cursor[part], word); });
-      }
-    });
-  };
-
-  pass([](index_t& cursor, Word /*word*/) { ++cursor; });
-  std::vector<index_t> bounds{0};
-  for (index_t part = 0, next = 0; part < parts; ++part) {
-    for (index_t share = 0; share < parts; ++share) {
-      next += std::exchange(cursors[share * pitch + part], next);
-    }
-    bounds.push_back(next);
-  }
-  pass([to](index_t& cursor, Word word) { to[cursor++] = word; });
-  return bounds;
+void split_words(Word* from, Word* to, index_t count, std::span<const Word> limits, int* ends) {
+  split(from, to, to, 0, static_cast<int>(count), limits, ends);
 }
 
 template void sort_words(std::int32_t*, index_t, index_t);
 template void sort_words(std::int64_t*, index_t, index_t);
-template std::vector<index_t> split_words(backend&, const char*, const std::int32_t*, std::int32_t*,
-                                          index_t, index_t, int);
-template std::vector<index_t> split_words(backend&, const char*, const std::int64_t*, std::int64_t*,
-                                          index_t, index_t, int);
+template void split_words(std::int32_t*, std::int32_t*, index_t, std::span<const std::int32_t>,
+                          int*);
+template void split_words(std::int64_t*, std::int64_t*, index_t, std::span<const std::int64_t>,
+                          int*);
 
 }  // namespace knd::detail

@@ -1,8 +1,8 @@
 // Sorts plain integers on the host. They are signed, which vector units compare best.
 #pragma once
 
-#include <knd/core/backend.hpp>
-#include <vector>
+#include <knd/core/shape.hpp>
+#include <span>
 
 namespace knd::detail {
 
@@ -20,10 +20,9 @@ inline index_t scattered_position(std::uint64_t s, index_t count) {
 template <class Word>
 void sort_words(Word* words, index_t rows, index_t length);
 
-/// Copies the words into `parts` ranges of near equal size, each of words less than the next's,
-/// and returns the parts + 1 bounds. Words that differ only in `low_bits` stay together.
+/// Moves a block of words into parts: those up to the first limit, those up to the next, and so
+/// on, and then the rest. Sets where each part ends, and overwrites `from`.
 template <class Word>
-std::vector<index_t> split_words(backend& where, const char* label, const Word* from, Word* to,
-                                 index_t count, index_t parts, int low_bits);
+void split_words(Word* from, Word* to, index_t count, std::span<const Word> limits, int* ends);
 
 }  // namespace knd::detail

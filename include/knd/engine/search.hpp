@@ -25,7 +25,9 @@ KOKKOS_FORCEINLINE_FUNCTION void count_leading(const T* table, index_t size,
     const index_t step = size > 1 ? size / 2 : 1;
     const T* const probed = table + step - 1;
     for (int lane = 0; lane < Lanes; ++lane) {
-      counts[lane] += step & -static_cast<index_t>(test(read(probed, counts[lane]), lane));
+      counts[lane] += step * test(read(probed, counts[lane]), lane);
+      // Keeps the lanes scalar: a vector would be taken apart again for each load.
+      KOKKOS_IF_ON_HOST((asm("" : "+r"(counts[lane]));))
     }
     size -= step;
   }
