@@ -94,6 +94,31 @@ struct operands::pair final : part {
   std::shared_ptr<const part> left, right;
 };
 
+struct operands::rotated final : part {
+  rotated(std::shared_ptr<const part> source, const shape& start)
+      : part(source->extents, source->count), inner(std::move(source)) {
+    std::vector<operand> reads;
+    inner->collect(reads, "roll");
+    for (const operand& read : reads) {
+      const shape& own = read.array->extents;
+      shape& sum = starts.emplace_back();
+      for (int axis = 0; read.use != access::table && axis < own.size(); ++axis) {
+        const index_t before = read.start != nullptr ? (*read.start)[axis] : 0;
+        const index_t more = start[start.size() - own.size() + axis];
+        sum.push_back(own[axis] > 1 ? (before + more) % own[axis] : 0);
+      }
+    }
+  }
+
+  void collect(std::vector<operand>& list, const char* operation) const override {
+    inner->collect(list, operation);
+    for (std::size_t k = 0; k < count; ++k) list[list.size() - count + k].start = &starts[k];
+  }
+
+  std::shared_ptr<const part> inner;
+  std::vector<shape> starts;
+};
+
 operands::operands() noexcept = default;
 operands::operands(const operands& other) noexcept = default;
 operands::operands(operands&& other) noexcept = default;
@@ -125,6 +150,10 @@ void operands::add_counter(const shape& extents, const shape& steps, index_t fir
 
 void operands::add_table(const strided& array) {
   append(std::make_shared<leaf>(array, access::table), "take");
+}
+
+void operands::rotate(const shape& start) {
+  if (root_) root_ = std::make_shared<const rotated>(root_, start);
 }
 
 const shape& operands::extents() const { return root_ ? root_->extents : no_extents(); }

@@ -90,11 +90,17 @@ bool same_elements(const strided& target, const strided& source) {
   return true;
 }
 
-void require_lasting(const strided& target) {
+bool is_last_holder(const strided& target) {
   const storage* const memory = target.memory.get();
-  if (target.memory.use_count() == 1 && !memory->is_foreign() && !memory->is_exported()) {
-    fail<usage_error>("assign", "the target is a temporary copy, so the write would be lost");
-  }
+  return target.memory.use_count() == 1 && !memory->is_foreign() && !memory->is_exported();
+}
+
+void fail_lost_write() {
+  fail<usage_error>("assign", "the target is a temporary copy, so the write would be lost");
+}
+
+void require_lasting(const strided& target) {
+  if (is_last_holder(target)) fail_lost_write();
 }
 
 strided evaluate(backend& where, int itemsize, const elementwise_kernel& kernel,
@@ -130,7 +136,8 @@ void assign(std::span<const strided> targets, const elementwise_kernel& kernel,
     const auto clashes_with = [&](const strided& target) {
       if (list[k].use == access::counter || !may_overlap(target, *list[k].array)) return false;
       in_place = true;
-      return list[k].use == access::table || !same_elements(target, *list[k].array);
+      return list[k].use == access::table || list[k].start != nullptr ||
+             !same_elements(target, *list[k].array);
     };
     if (std::any_of(targets.begin(), targets.end(), clashes_with)) clashes.push_back(k);
   }

@@ -76,6 +76,7 @@ box_rows::box_rows(const iteration& loops, const per_axis& tile, int depth, int 
       ports_(loops.port_count()),
       cursors_(memory.items<cursor>(ports_)),
       at_(memory.items<std::byte*>(ports_)) {
+  auto next = loops.rotations.begin();
   for (int k = 0; k < ports_; ++k) {
     const port& p = loops.at(k);
     const bool staged = p.what == port::role::counter ||
@@ -84,7 +85,11 @@ box_rows::box_rows(const iteration& loops, const per_axis& tile, int depth, int 
     c.buffer = nullptr;
     c.stride = staged ? c.staged_stride.data() : p.stride.data();
     c.filled = false;
-    if (!staged) continue;
+    c.staged = staged;
+    const auto own = next;
+    while (next != loops.rotations.end() && next->port == k) ++next;
+    c.rotations = {own, next};
+    if (!staged && c.rotations.empty()) continue;
     const index_t bytes = volume(tile, loops.rank) * p.itemsize;
     c.buffer = memory.bytes(bytes + bytes / round_pitch * cache_line);
   }
@@ -95,7 +100,7 @@ void box_rows::stage(int port_index, const box& part, std::uintptr_t base) {
   cursor& c = cursors_[port_index];
   const int rank = loops_.rank;
   // A broadcast operand is often the same from one box to the next.
-  bool unchanged = c.filled && c.staged_from == base;
+  bool unchanged = c.filled && c.staged_from == base && c.rotations.empty();
   index_t stride = p.itemsize;
   for (int axis = 0; axis < rank; ++axis) {
     const bool repeats = axis >= depth_ && p.stride[axis] == 0;
@@ -109,19 +114,46 @@ void box_rows::stage(int port_index, const box& part, std::uintptr_t base) {
   c.staged_from = base;
   c.filled = true;
   if (unchanged || port_index < outputs_) return;
-  const strided_bytes buffer{reinterpret_cast<std::uintptr_t>(c.buffer), c.stride};
-  if (p.what == port::role::counter) {
-    count_box(rank, c.staged_extent.data(), buffer, {base, p.stride.data()});
+  load(port_index, part, 0, reinterpret_cast<std::uintptr_t>(c.buffer), base);
+}
+
+// Fills the buffer, in two pieces for each rotation that wraps inside the box.
+void box_rows::load(int port_index, const box& part, std::size_t rotation_index, std::uintptr_t to,
+                    std::uintptr_t from) {
+  const port& p = loops_.at(port_index);
+  cursor& c = cursors_[port_index];
+  if (rotation_index < c.rotations.size()) {
+    const rotation& r = c.rotations[rotation_index];
+    const index_t first = first_index(r, part);
+    index_t& length = c.staged_extent[r.axis];
+    const index_t head = length = std::min(part.extent[r.axis], loops_.extent[r.axis] - first);
+    load(port_index, part, rotation_index + 1, to, from);
+    length = part.extent[r.axis] - head;
+    if (length == 0) return;
+    load(port_index, part, rotation_index + 1, shifted(to, head * c.stride[r.axis]),
+         shifted(from, -first * p.stride[r.axis]));
+  } else if (p.what == port::role::counter) {
+    count_box(loops_.rank, c.staged_extent.data(), {to, c.stride}, {from, p.stride.data()});
   } else {
-    move_box(rank, c.staged_extent.data(), p.itemsize, buffer, {base, p.stride.data()});
+    move_box(loops_.rank, c.staged_extent.data(), p.itemsize, {to, c.stride},
+             {from, p.stride.data()});
   }
 }
 
 void box_rows::enter(const box& part) {
   for (int k = 0; k < ports_; ++k) {
-    const std::uintptr_t base = base_in(loops_.at(k), part, loops_.rank);
-    if (cursors_[k].buffer != nullptr) stage(k, part, base);
-    at_[k] = cursors_[k].buffer != nullptr ? cursors_[k].buffer : address(base);
+    const port& p = loops_.at(k);
+    cursor& c = cursors_[k];
+    std::uintptr_t base = base_in(p, part, loops_.rank);
+    bool staged = c.staged;
+    for (const rotation& r : c.rotations) {
+      const index_t first = first_index(r, part);
+      base = shifted(base, (first - part.origin[r.axis]) * p.stride[r.axis]);
+      staged = staged || first + part.extent[r.axis] > loops_.extent[r.axis];
+      c.stride = staged ? c.staged_stride.data() : p.stride.data();
+    }
+    if (staged) stage(k, part, base);
+    at_[k] = staged ? c.buffer : address(base);
   }
 }
 

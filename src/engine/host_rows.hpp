@@ -57,6 +57,8 @@ class box_rows {
     per_axis staged_stride, staged_extent;
     std::uintptr_t staged_from;
     bool filled;
+    bool staged;  // in every box; a rotated port also is in the boxes where it wraps
+    std::span<const rotation> rotations;
   };
 
   void advance(int axis, index_t steps) {
@@ -66,6 +68,12 @@ class box_rows {
     }
   }
   void stage(int port_index, const box& part, std::uintptr_t base);
+  void load(int port_index, const box& part, std::size_t rotation_index, std::uintptr_t to,
+            std::uintptr_t from);
+  index_t first_index(const rotation& r, const box& part) const {
+    const index_t first = part.origin[r.axis] + r.start;
+    return first < loops_.extent[r.axis] ? first : first - loops_.extent[r.axis];
+  }
 
   const iteration& loops_;
   int depth_, outputs_, ports_;

@@ -51,6 +51,9 @@ void turn_backward_axes(iteration& loops, int first, int last) {
       p.base = shifted(p.base, (loops.extent[axis] - 1) * p.stride[axis]);
       p.stride[axis] = -p.stride[axis];
     }
+    for (rotation& r : loops.rotations) {
+      if (r.axis == axis) r.start = loops.extent[axis] - r.start;
+    }
   }
 }
 
@@ -61,7 +64,16 @@ void merge_axes(iteration& loops) {
     const auto continues = [&](const port& p) {
       return p.stride[axis] == p.stride[kept - 1] * loops.extent[kept - 1];
     };
-    if (kept > 0 && std::all_of(loops.ports.begin(), loops.ports.end(), continues)) {
+    const auto wraps = [&](const rotation& r) { return r.axis == kept - 1; };
+    const bool merges = kept > 0 &&
+                        std::all_of(loops.ports.begin(), loops.ports.end(), continues) &&
+                        std::none_of(loops.rotations.begin(), loops.rotations.end(), wraps);
+    for (rotation& r : loops.rotations) {
+      if (r.axis != axis) continue;
+      r.axis = merges ? kept - 1 : kept;
+      r.start *= merges ? loops.extent[kept - 1] : 1;
+    }
+    if (merges) {
       loops.extent[kept - 1] *= loops.extent[axis];
       continue;
     }
@@ -98,6 +110,12 @@ void iteration::add(std::span<const operand> reads) {
   for (const operand& read : reads) {
     if (read.use == access::elements) add(*read.array);
     if (read.use == access::counter) add(*read.array, port::role::counter);
+    for (int axis = 0; read.start != nullptr && axis < read.start->size(); ++axis) {
+      const index_t start = (*read.start)[read.start->size() - 1 - axis];
+      if (start != 0 && ports.back().stride[axis] != 0) {
+        rotations.push_back({port_count() - 1, axis, start});
+      }
+    }
   }
 }
 
@@ -115,6 +133,9 @@ void iteration::permute(const std::array<int, max_axes>& order) {
   };
   apply(extent);
   for (port& p : ports) apply(p.stride);
+  for (rotation& r : rotations) {
+    r.axis = static_cast<int>(std::find(order.begin(), order.end(), r.axis) - order.begin());
+  }
 }
 
 std::array<int, max_axes + 1> iteration::axes_by_stride(int port_index) const {

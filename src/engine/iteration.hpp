@@ -33,6 +33,12 @@ inline std::uintptr_t shifted(std::uintptr_t base, index_t offset) {
 
 inline std::byte* address(std::uintptr_t value) { return reinterpret_cast<std::byte*>(value); }
 
+/// Index i of an axis stands, in one port, for (i + start) % extent. box_rows follows it.
+struct rotation {
+  int port, axis;
+  index_t start;
+};
+
 /// Axis 0 is the innermost. The ports are the outputs, then the inputs.
 struct iteration {
   iteration(const shape& extents, std::size_t expected_ports);
@@ -62,6 +68,7 @@ struct iteration {
   int rank;
   per_axis extent;
   std::vector<port> ports;
+  std::vector<rotation> rotations;  // in the order of their ports
 };
 
 /// The axes of a result, from the slowest to the fastest, as its operands have them.

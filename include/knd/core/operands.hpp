@@ -16,6 +16,8 @@ enum class access : std::uint8_t {
 struct operand {
   const strided* array;
   access use;
+  /// Host only, and mostly null: index i of each axis stands for (i + start) % extent.
+  const shape* start = nullptr;
 };
 
 /// The arrays that an expression reads, in the order of its leaves, and their broadcast shape.
@@ -34,6 +36,8 @@ class operands {
   /// The values first + sum(index * steps), over `extents`.
   void add_counter(const shape& extents, const shape& steps, index_t first, const char* operation);
   void add_table(const strided& array);
+  /// Host only: index i of each axis comes to read what (i + start) % extent did.
+  void rotate(const shape& start);
 
   const shape& extents() const;
 
@@ -44,6 +48,7 @@ class operands {
   struct part;
   struct leaf;
   struct pair;
+  struct rotated;
   void append(std::shared_ptr<const part> more, const char* operation);
 
   std::shared_ptr<const part> root_;

@@ -61,7 +61,10 @@ T read_item(const strided& source) {
 /// A new array with the elements that lie in C order in host memory.
 strided copy_from_host(backend& where, int itemsize, const shape& extents, const void* from_host);
 
-/// Throws if `target` is the last holder of its memory, so that a write to it would be lost.
+/// Whether `target` is the last holder of its memory, so that a write to it would be lost.
+bool is_last_holder(const strided& target);
+[[noreturn]] void fail_lost_write();
+/// Throws if it is.
 void require_lasting(const strided& target);
 
 }  // namespace knd::detail
