@@ -1,6 +1,7 @@
 // Arrays, expressions and reductions.
 #pragma once
 
+#include <knd/array/advanced.hpp>
 #include <knd/array/array.hpp>
 #include <knd/array/asarray.hpp>
 #include <knd/array/print.hpp>
@@ -17,9 +18,13 @@
 #include <knd/ops/members.hpp>
 #include <knd/ops/memory.hpp>
 #include <knd/ops/nonzero.hpp>
+#include <knd/ops/pad.hpp>
 #include <knd/ops/quantiles.hpp>
 #include <knd/ops/reductions.hpp>
+#include <knd/ops/replicate.hpp>
 #include <knd/ops/reshape.hpp>
+#include <knd/ops/roll.hpp>
 #include <knd/ops/searching.hpp>
 #include <knd/ops/sorting.hpp>
+#include <knd/ops/take.hpp>
 #include <knd/ops/truth.hpp>

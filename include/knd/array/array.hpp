@@ -77,7 +77,8 @@ class array : public detail::readable<array<T, Space>, std::remove_const_t<T>>,
     assign(x);
   }
 
-  /// A view; or, given one integer for each axis, an element.
+  /// A view. Given one integer for each axis, an element; given arrays of indices, lists or masks,
+  /// an expression that can be written to.
   template <class... Parts>
   decltype(auto) operator()(const Parts&... parts) const& {
     return select(untyped_, parts...);
@@ -143,7 +144,11 @@ class array : public detail::readable<array<T, Space>, std::remove_const_t<T>>,
       return x.untyped();
     } else {
       detail::check_write<value_type, detail::same_kind<typename X::value_type, value_type>>();
-      return astype<value_type>(x).eval().untyped();
+      if constexpr (std::is_same_v<typename X::value_type, value_type>) {
+        return x.eval().untyped();
+      } else {
+        return astype<value_type>(x).eval().untyped();
+      }
     }
   }
 
@@ -159,9 +164,14 @@ class array : public detail::readable<array<T, Space>, std::remove_const_t<T>>,
     } else if constexpr ((detail::basic_subscript<Parts> && ...)) {
       const detail::subscript all[] = {detail::to_subscript(parts)...};
       return array(detail::subscripted(std::forward<Elements>(elements), all));
+    } else if constexpr (((detail::basic_subscript<Parts> || detail::advanced<Parts>) && ...)) {
+      const bool of_temporary = !std::is_reference_v<Elements> && detail::is_last_holder(elements);
+      return detail::advanced_subscript<T, Space, Parts...>::select(elements, of_temporary,
+                                                                    parts...);
     } else {
       static_assert(detail::never<Parts...>,
-                    "knd: a subscript takes integers, slices, _, newaxis and ellipsis");
+                    "knd: a subscript takes integers, slices, _, newaxis, ellipsis, knd::list, and "
+                    "arrays of integers or bools");
     }
   }
 

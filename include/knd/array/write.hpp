@@ -29,6 +29,8 @@ void write_within(const strided& target, const X& x) {
   if constexpr (check_write<T, same_kind<value_t<X>, std::remove_const_t<T>>>()) {
     if constexpr (is_array<X> && std::is_same_v<value_t<X>, T>) {
       copy_into(target, x.untyped(), "assign");
+    } else if constexpr (std::is_same_v<value_t<X>, T> && requires { x.write_to(target); }) {
+      x.write_to(target);  // it only moves elements, which compiled code does for every type
     } else {
       const auto node = converted<T>(x.node());
       assign({&target, 1}, kernel_for<typename X::space_type>("knd::assign", node),

@@ -18,14 +18,18 @@ namespace knd {
   }
 
 // The target is checked first, because the expression would keep a temporary alive.
-#define KND_COMPOUND_OPERATOR(symbol, function)  \
-  KND_BINARY_OPERATOR(symbol, function)          \
-  template <array_like X, class Y>               \
-    requires detail::array_operands<X, Y>        \
-  X operator symbol##=(X&& target, const Y& y) { \
-    detail::require_updatable<X>(target);        \
-    target.assign(knd::function(target, y));     \
-    return std::forward<X>(target);              \
+#define KND_COMPOUND_OPERATOR(symbol, function)                        \
+  KND_BINARY_OPERATOR(symbol, function)                                \
+  template <array_like X, class Y>                                     \
+    requires detail::array_operands<X, Y>                              \
+  X operator symbol##=(X&& target, const Y& y) {                       \
+    detail::require_updatable<X>(target);                              \
+    if constexpr (!array_like<Y> && requires { target.unmasked(); }) { \
+      target.replace(knd::function(target.unmasked(), y));             \
+    } else {                                                           \
+      target.assign(knd::function(target, y));                         \
+    }                                                                  \
+    return std::forward<X>(target);                                    \
   }
 
 namespace detail {
@@ -35,7 +39,7 @@ void require_updatable(const std::remove_reference_t<X>& target) {
   static_assert(
       requires { target.assign(target); },
       "knd: an expression cannot be written to; only an array can");
-  if constexpr (!std::is_reference_v<X>) require_lasting(target.untyped());
+  if constexpr (is_array<X>) require_lasting(target.untyped());
 }
 
 }  // namespace detail

@@ -1,0 +1,57 @@
+#include "indexing/spaces.hpp"
+
+namespace {
+
+using knd::pad_mode;
+
+TEST(Pad, AgreesWithNumpy) {
+  const std::pair<pad_mode, std::string> modes[] = {{pad_mode::constant, "constant"},
+                                                    {pad_mode::edge, "edge"},
+                                                    {pad_mode::wrap, "wrap"},
+                                                    {pad_mode::reflect, "reflect"},
+                                                    {pad_mode::symmetric, "symmetric"}};
+  for (const auto& x : test::awkward<float>()) {
+    if (x.ndim() == 0) continue;
+    for (const auto& mode : modes) {
+      const std::string name = mode.second;
+      EXPECT_NUMPY(knd::pad(x, 1, mode.first), "np.pad(x, 1, name)", x, name);
+      EXPECT_NUMPY(knd::pad(x, {17, 2}, mode.first), "np.pad(x, (17, 2), name)", x, name);
+      EXPECT_NUMPY(knd::pad(x, {{0, 0}, {3, 40}}, mode.first), "np.pad(x, ((0, 0), (3, 40)), name)",
+                   x, name);
+    }
+    EXPECT_NUMPY(knd::pad(x, {{0, 2}}, pad_mode::constant, 7),
+                 "np.pad(x, (0, 2), constant_values=7)", x);
+  }
+  const knd::array<int> a{1, 2};
+  EXPECT_EQ(knd::pad(a, {1, 2}, pad_mode::empty)(knd::slice(1, -2)).to_vector(), a.to_vector());
+  EXPECT_EQ(knd::pad(a[1], 3).item(), 2);
+  EXPECT_KND_ERROR(value_error, "-1 is negative", knd::pad(a, {0, -1}));
+  EXPECT_KND_ERROR(value_error, "takes a value", knd::pad(a, 1, pad_mode::edge, 7));
+  EXPECT_KND_ERROR(shape_error, "overflows", knd::pad(a, INT64_MAX));
+}
+
+TEST(Tile, AgreesWithNumpy) {
+  for (const auto& x : test::awkward<std::int16_t>()) {
+    for (const knd::shape& counts : {knd::shape{}, {3}, {2, 1}, {0, 2}, {2, 1, 3, 2}}) {
+      EXPECT_NUMPY(knd::tile(x, counts), "np.tile(x, counts)", x, counts);
+    }
+  }
+  const knd::shape twos(std::vector(9, 2));  // which makes 18 axes to copy along
+  const auto x = test::sample<std::int16_t>(twos);
+  EXPECT_NUMPY(knd::tile(x, twos), "np.tile(x, twos)", x, twos);
+  EXPECT_KND_ERROR(value_error, "-1 is negative", knd::tile(x, -1));
+  EXPECT_KND_ERROR(shape_error, "overflows", knd::tile(x, INT64_MAX));
+}
+
+TEST(Repeat, AgreesWithNumpy) {
+  for (const auto& x : test::awkward<double>()) {
+    for (const int count : {0, 1, 3, 9}) {
+      EXPECT_NUMPY(knd::repeat(x, count), "np.repeat(x, count)", x, count);
+      for (int k = -1; k <= x.ndim(); ++k) {
+        EXPECT_NUMPY(knd::repeat(x, count, k), "np.repeat(x, count, k)", x, count, k);
+      }
+    }
+  }
+}
+
+}  // namespace

@@ -1,0 +1,120 @@
+#include "indexing/spaces.hpp"
+
+template const knd::detail::gather_kernels&
+knd::detail::make_gather_kernels<test::emulated_device>();
+
+namespace {
+
+using knd::_, knd::slice, knd::index_t;
+
+template <class Space>
+class Take : public testing::Test {};
+TYPED_TEST_SUITE(Take, test::both_engines);
+
+TYPED_TEST(Take, AgreesWithNumpy) {
+  const auto far = test::numpy<index_t, TypeParam>("[[0, -1, 40], [-41, 2, 1000]]");
+  const auto near = test::numpy<int, TypeParam>("[[0, -1], [1, 0], [-2, -2]]");
+  const auto none = test::numpy<int, TypeParam>("[]");
+  for (const auto& x : test::awkward<float, TypeParam>()) {
+    EXPECT_NUMPY(knd::take(x, near), "np.take(x, near)", x, near);
+    EXPECT_NUMPY(knd::take(x, far, knd::mode::wrap), "np.take(x, far, mode='wrap')", x, far);
+    for (int k = -1; k <= x.ndim(); ++k) {
+      EXPECT_NUMPY(knd::take(x, none, k), "np.take(x, none, k)", x, none, k);
+      if (x.size() == 0) continue;  // where NumPy leaves some indices unchecked
+      EXPECT_NUMPY(knd::take(x, near, k), "np.take(x, near, k)", x, near, k);
+      EXPECT_NUMPY(knd::take(x, far, k), "np.take(x, far, k)", x, far, k);
+      EXPECT_NUMPY(knd::take(x, far, k, knd::mode::wrap), "x.take(far, k, mode='wrap')", x, far, k);
+      EXPECT_NUMPY(knd::take(x, far, k, knd::mode::clip), "x.take(far, k, mode='clip')", x, far, k);
+      EXPECT_NUMPY(knd::take(x, knd::list{1, 0, -1}, k), "np.take(x, [1, 0, -1], k)", x, k);
+      EXPECT_NUMPY(knd::take(x, -1, k), "np.take(x, -1, k)", x, k);
+    }
+  }
+}
+
+template <class T, class Space>
+void move_rows_of_every_width() {
+  const auto i = test::numpy<index_t, Space>("rng.integers(-50, 50, 300)");
+  for (const int width : {1, 3, 16, 70}) {
+    for (const auto& x : test::layouts(test::sample<T, Space>({50, width}))) {
+      EXPECT_NUMPY(knd::take(x, i, 0), "x[i]", x, i);
+      const auto v = test::sample<T, Space>({300, width}, test::values::ordinary, 2);
+      EXPECT_NUMPY((x(i) = v, x), "x[i] = v; x", x, i, v);
+    }
+  }
+}
+
+TYPED_TEST(Take, MovesItemsOfEverySize) {
+  move_rows_of_every_width<std::uint8_t, TypeParam>();
+  move_rows_of_every_width<std::int16_t, TypeParam>();
+  move_rows_of_every_width<float, TypeParam>();
+  move_rows_of_every_width<Kokkos::complex<double>, TypeParam>();
+
+  struct triple {
+    float x, y, z;
+  };
+  const knd::array<triple, TypeParam> points{triple{1, 2, 3}, triple{4, 5, 6}, triple{7, 8, 9}};
+  points(knd::list{0, 0}) = points(knd::list{1, 2});
+  const triple first = knd::take(points, 0).item();
+  EXPECT_EQ((std::vector{first.x, first.y, first.z}), (std::vector{7.F, 8.F, 9.F}));
+}
+
+TYPED_TEST(Take, ChecksEveryIndex) {
+  const auto x = test::sample<float, TypeParam>({5});
+  for (const index_t bad : {index_t{5}, index_t{-6}, INT64_MAX, INT64_MIN}) {
+    for (const index_t count : {3, 70001}) {
+      const auto i = knd::zeros<index_t, TypeParam>({count});
+      i(slice(-1, _)) = bad;
+      EXPECT_KND_ERROR(index_error, "knd::take: index " + std::to_string(bad), knd::take(x, i));
+    }
+  }
+  const knd::array<std::size_t, TypeParam> huge{SIZE_MAX};
+  EXPECT_KND_ERROR(index_error, "out of bounds", knd::take(x, huge));
+  EXPECT_NUMPY(knd::take(x, huge, knd::mode::wrap), "x[[-1]]", x);
+  EXPECT_NUMPY(knd::take(x, knd::array<std::uint8_t, TypeParam>{4, 0}), "x[[4, 0]]", x);
+  EXPECT_KND_ERROR(index_error, "shape (0,)", knd::take(x(slice(0)), huge, knd::mode::clip));
+}
+
+TYPED_TEST(Take, FusesAndDoesNotWaitToWrap) {
+  const auto x = test::sample<float, TypeParam>({90, 3}, test::values::whole);
+  const auto i = test::numpy<int, TypeParam>("rng.integers(-200, 200, 90)");
+  const auto update = [&] {
+    x(_) = x - knd::take(x, i, 0, knd::mode::wrap);
+    return x;
+  };
+  EXPECT_NUMPY(update(), "x - x.take(i, 0, mode='wrap')", x, i);
+  EXPECT_NUMPY((x(_) = knd::take(x, i, 0, knd::mode::clip), x), "x.take(i, 0, mode='clip')", x, i);
+
+  const auto out = knd::copy(x);
+  const test::events seen = test::watch([&] { out(_) = x - knd::take(x, i, 0, knd::mode::wrap); });
+  EXPECT_THAT(seen.kernels, testing::ElementsAre("knd::assign"));
+  EXPECT_THAT(seen.waits, testing::Not(testing::Contains("knd::wait")));
+
+  const auto later = knd::take(x, i, 0, knd::mode::wrap);
+  x(0, _) = 1;
+  EXPECT_KND_ERROR(usage_error, "stale", later.eval());
+}
+
+TYPED_TEST(Take, AlongAnAxis) {
+  for (const auto& x : test::layouts(test::sample<float, TypeParam>({4, 5, 3}))) {
+    for (const char* extents : {"(4, 5, 3)", "(4, 9, 1)", "(1, 1, 7)", "(4, 0, 3)", "(4, 5)"}) {
+      const auto i =
+          test::numpy<int, TypeParam>("rng.integers(-4, 4, " + std::string(extents) + ")");
+      const auto v = test::sample<float, TypeParam>(i.shape(), test::values::special, 3);
+      for (const int k : {0, 1, -1, 3}) {
+        EXPECT_NUMPY(knd::take_along_axis(x, i, k), "np.take_along_axis(x, i, k)", x, i, k);
+        EXPECT_NUMPY((knd::put_along_axis(x, i, v, k), x), "np.put_along_axis(x, i, v, k); x", x, i,
+                     v, k);
+      }
+    }
+  }
+  const auto x = test::sample<float, TypeParam>({300, 200});
+  const auto i = test::numpy<int, TypeParam>("rng.integers(0, 200, (300, 200))");
+  for (const int k : {0, 1}) {
+    EXPECT_NUMPY((knd::put_along_axis(x, i, x, k), x), "np.put_along_axis(x, i, x.copy(), k); x", x,
+                 i, k);
+  }
+  EXPECT_NUMPY((knd::put_along_axis(x, i, 7, 1), x), "np.put_along_axis(x, i, 7, 1); x", x, i);
+  EXPECT_KND_ERROR(usage_error, "temporary", knd::put_along_axis(knd::copy(x), i, 7, 1));
+}
+
+}  // namespace
