@@ -1,5 +1,6 @@
 // Each axis of the result is taken as two, along one of which the source stands still.
 #include <algorithm>
+#include <knd/core/rearrange.hpp>
 #include <knd/ops/replicate.hpp>
 #include <span>
 
@@ -72,6 +73,50 @@ strided repeated(const strided& a, index_t count, std::optional<index_t> axis) {
   while (counts.size() < whole.rank()) counts.push_back(1);
   counts[resolve_axis(axis.value_or(0), whole.rank(), "repeat")] = count;
   return replicated(whole, counts, true, "repeat");
+}
+
+index_t require_counts_fit(const strided& whole, const shape& counts, index_t axis) {
+  const int along = resolve_axis(axis, whole.rank(), "repeat");
+  const index_t number = element_count(counts, "repeat");
+  if (counts.size() > 1 || (number != 1 && number != whole.extents[along])) {
+    fail<shape_error>("repeat", "counts of shape ", counts, " do not fit axis ", along,
+                      " of shape ", whole.extents);
+  }
+  return number;
+}
+
+void require_counts_within(index_t least, index_t most, index_t number) {
+  if (least < 0) fail<value_error>("repeat", "the count ", least, " is negative");
+  if (most > highest<index_t> / 2 / std::max<index_t>(number, 1)) {
+    fail<shape_error>("repeat", "the count ", most, " is too large");
+  }
+}
+
+strided repeated_positions(const strided& counts) {
+  const strided dense = contiguous(counts, order::c);
+  const auto* const count = reinterpret_cast<const index_t*>(dense.data);
+  const index_t number = dense.size();
+  index_t least = 0;
+  index_t most = 0;
+  std::uint64_t total = 0;
+  for (index_t i = 0; i < number; ++i) {
+    least = std::min(least, count[i]);
+    most = std::max(most, count[i]);
+    total += static_cast<std::uint64_t>(count[i]);
+  }
+  require_counts_within(least, most, number);
+
+  // Some copies are written whatever the count, since a branch on a small one would be a guess.
+  constexpr index_t always = 8;
+  const auto length = static_cast<index_t>(total);
+  const strided positions = allocate(host_backend(), sizeof(index_t), length + always, "repeat");
+  auto* next = reinterpret_cast<index_t*>(positions.data);
+  for (index_t i = 0; i < number; ++i) {
+    std::fill_n(next, always, i);
+    if (count[i] > always) std::fill_n(next, count[i], i);
+    next += count[i];
+  }
+  return narrowed(positions, 0, 0, length);
 }
 
 }  // namespace knd::detail

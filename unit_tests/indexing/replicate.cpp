@@ -54,4 +54,21 @@ TEST(Repeat, AgreesWithNumpy) {
   }
 }
 
+template <class Space>
+class RepeatEach : public testing::Test {};
+TYPED_TEST_SUITE(RepeatEach, test::both_engines);
+
+TYPED_TEST(RepeatEach, AgreesWithNumpy) {
+  const auto x = test::sample<float, TypeParam>({700, 3});
+  for (const char* source : {"rng.integers(0, 12, 700)", "rng.integers(0, 2, 2100)", "[0, 0, 0]",
+                             "[0, 50, 1]", "[2]", "2", "[1, -1, 1]", "[[1, 1, 1]]", "[]"}) {
+    const auto n = test::numpy<knd::index_t, TypeParam>(source);
+    EXPECT_NUMPY(knd::repeat(x, n), "np.repeat(x, n)", x, n);
+    for (const int k : {0, -1}) EXPECT_NUMPY(knd::repeat(x, n, k), "np.repeat(x, n, k)", x, n, k);
+  }
+  EXPECT_NUMPY(knd::repeat(x, {2, 0, 1}, 1), "np.repeat(x, [2, 0, 1], 1)", x);
+  EXPECT_NUMPY(knd::repeat(x(knd::slice(0)), knd::list{}, 0), "x[:0]", x);
+  EXPECT_KND_ERROR(shape_error, "too large", knd::repeat(x, {INT64_MAX, 1, 1}, 1));
+}
+
 }  // namespace

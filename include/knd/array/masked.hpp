@@ -1,0 +1,153 @@
+// What a subscript with one mask gives. Its shape depends on the data, so the host waits to learn
+// it; but only when it is asked for, which a write of one value does not do.
+#pragma once
+
+#include <knd/array/gathered.hpp>
+#include <knd/engine/compact.hpp>
+#include <memory>
+#include <mutex>
+
+namespace knd {
+namespace detail {
+
+template <array_like Mask>
+selection evaluate_mask(const Mask& mask) {
+  return select_where<typename Mask::space_type>(mask.node(), reads_of("array", mask), "array");
+}
+
+/// Where a mask is true, as positions in C order.
+template <array_like Mask>
+strided true_positions(const Mask& mask) {
+  selection chosen = evaluate_mask(mask);
+  chosen.extents = shape(mask.size());
+  return reshaped(locate<typename Mask::space_type>(chosen, "array"), shape(-1));
+}
+
+struct replace_where {
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION T operator()(bool chosen, const T& value, const T& old) const {
+    return choose(chosen, value, old);
+  }
+};
+
+}  // namespace detail
+
+template <class T, class Space, class Mask>
+class masked_expression
+    : public detail::readable<masked_expression<T, Space, Mask>, std::remove_const_t<T>> {
+ public:
+  using value_type = std::remove_const_t<T>;
+  using space_type = Space;
+
+  masked_expression(const detail::strided& a, std::span<const detail::advanced_part> parts,
+                    const Mask& mask, bool of_temporary)
+      : array_(a),
+        parts_(parts.begin(), parts.end()),
+        unmasked_(detail::view_under_mask(a, parts)),
+        mask_(mask),
+        mask_reads_(detail::reads_of("array", mask)),
+        of_temporary_(of_temporary) {
+    all_reads_ = mask_reads_;
+    all_reads_.add_table(unmasked_.untyped());
+  }
+  masked_expression(const masked_expression&) = default;
+
+  masked_expression& operator=(const masked_expression&) & = default;
+  template <class X>
+  void operator=(const X& x) && {
+    static_assert(std::is_same_v<detail::space_t<Mask, X>, Space>);
+    assign(x);
+  }
+  void operator=(std::initializer_list<detail::nested<value_type>> items) && {
+    assign(array<value_type, Space>(items));
+  }
+
+  template <class X>
+  void assign(const X& x) const {
+    if constexpr (!array_like<X>) {
+      if constexpr (detail::check_write<T, detail::scalar_for<detail::value_t<X>, value_type>>()) {
+        replace(detail::convert_scalar<T, detail::value_t<X>>(x, "assign"));
+      }
+    } else if constexpr (detail::check_write<T, true>()) {
+      const array<T, Space> values(detail::values_for<T, Space>(x));
+      if (values.ndim() == 0) return replace(values);
+      require_writable();
+      detail::scatter(picked(), values.untyped(), "assign");
+    }
+  }
+
+  array<value_type, Space> eval() const {
+    all_reads_.list("eval");  // throws if it is stale
+    const std::lock_guard lock(known_->mutex);
+    // What is kept must not be handed out, since it might then be written to.
+    return array<value_type, Space>(known_->values ? detail::copy_of(*known_->values, *array_.where)
+                                                   : compute());
+  }
+
+  // For the engine.
+  const knd::shape& extents() const { return known().extents; }
+  detail::leaf<value_type> node() const { return {}; }
+  const detail::strided& reads() const {
+    all_reads_.list("eval");
+    return known();
+  }
+
+  /// What the mask chooses from, with the mask's axes last.
+  const array<T, Space>& unmasked() const { return unmasked_; }
+
+  /// Writes, where the mask is true, values that broadcast to unmasked(). It is one kernel.
+  template <class X>
+  void replace(const X& x) const {
+    if constexpr (detail::check_write<T, detail::same_kind<detail::value_t<X>, value_type>>()) {
+      require_writable();
+      unmasked_.assign(
+          detail::apply_as<bool, T, T>("assign", detail::replace_where{}, mask_, x, unmasked_));
+    }
+  }
+
+ private:
+  struct result {
+    std::mutex mutex;
+    std::optional<detail::strided> values;
+  };
+
+  void require_writable() const {
+    if (of_temporary_) detail::fail_lost_write();
+    mask_reads_.list("assign");
+  }
+
+  detail::picks picked() const {
+    std::vector<detail::advanced_part> parts = parts_;
+    for (detail::advanced_part& part : parts) {
+      if (part.what == detail::advanced_part::kind::mask) {
+        part.indices = detail::true_positions(mask_);
+      }
+    }
+    return detail::subscript_picks(array_, parts, detail::gather_kernels_of<Space>());
+  }
+
+  detail::strided compute() const {
+    if (unmasked_.ndim() > mask_.ndim()) return detail::gathered(picked());
+    return detail::compact<Space>(detail::evaluate_mask(mask_), node(),
+                                  detail::reads_of("array", unmasked_), "array");
+  }
+
+  const detail::strided& known() const {
+    const std::lock_guard lock(known_->mutex);
+    if (!known_->values) {
+      all_reads_.list("eval");
+      known_->values = compute();
+    }
+    return *known_->values;
+  }
+
+  detail::strided array_;
+  std::vector<detail::advanced_part> parts_;
+  array<T, Space> unmasked_;
+  Mask mask_;
+  detail::operands mask_reads_, all_reads_;
+  bool of_temporary_;
+  std::shared_ptr<result> known_ = std::make_shared<result>();
+};
+
+}  // namespace knd
