@@ -8,6 +8,7 @@
 #include <knd/config.hpp>
 #include <knd/expr/functions.hpp>
 #include <knd/expr/operators.hpp>
+#include <knd/ops/aggregate.hpp>
 #include <knd/ops/comparison.hpp>
 #include <knd/ops/copy.hpp>
 #include <knd/ops/creation.hpp>
@@ -17,6 +18,7 @@
 #include <knd/ops/matrices.hpp>
 #include <knd/ops/members.hpp>
 #include <knd/ops/memory.hpp>
+#include <knd/ops/nan_reductions.hpp>
 #include <knd/ops/nonzero.hpp>
 #include <knd/ops/pad.hpp>
 #include <knd/ops/quantiles.hpp>
@@ -24,7 +26,9 @@
 #include <knd/ops/replicate.hpp>
 #include <knd/ops/reshape.hpp>
 #include <knd/ops/roll.hpp>
+#include <knd/ops/scans.hpp>
 #include <knd/ops/searching.hpp>
 #include <knd/ops/sorting.hpp>
+#include <knd/ops/statistics.hpp>
 #include <knd/ops/take.hpp>
 #include <knd/ops/truth.hpp>

@@ -103,7 +103,10 @@ struct position_reducer {
 
   /// Two vector passes over a row in the cache: one for the value, and one for its place.
   state fold(const T* row, index_t n, index_t first, index_t step) const {
-    const T best = fold_in_lanes(extreme_reducer<T, Monoid>{}, row, n);
+    return find(fold_in_lanes(extreme_reducer<T, Monoid>{}, row, n), row, n, first, step);
+  }
+
+  static state find(const T& best, const T* row, index_t n, index_t first, index_t step) {
     const auto length = static_cast<int>(n);
     const int direction = step < 0 ? -1 : 1;
     int place = length;

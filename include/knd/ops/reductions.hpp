@@ -22,7 +22,20 @@ auto reduce_with(const char* operation, const char* label, const Reducer& reduce
 
 /// Defines knd::name(x, axes, keepdims) with the reducer given, whose element type is `T`.
 /// `needs_terms` says that the reducer has no result for zero elements.
+/// It also defines knd::agg::name, for knd::aggregate.
 #define KND_REDUCTION(name, needs_terms, ...)                                                  \
+  namespace detail {                                                                           \
+  struct name##_statistic {                                                                    \
+    static constexpr bool refuses_empty = needs_terms;                                         \
+    template <class T>                                                                         \
+    auto reducer() const {                                                                     \
+      return __VA_ARGS__{};                                                                    \
+    }                                                                                          \
+  };                                                                                           \
+  }                                                                                            \
+  namespace agg {                                                                              \
+  inline constexpr detail::name##_statistic name;                                              \
+  }                                                                                            \
   template <array_like X>                                                                      \
   auto name(const X& x, const axes& over = axes::all(), keepdims_t keep = keepdims_t(false)) { \
     using T = typename X::value_type;                                                          \
