@@ -3,6 +3,7 @@
 
 #include <knd/array.hpp>
 #include <knd/io.hpp>
+#include <knd/linalg.hpp>
 #include <knd/nn.hpp>
 #include <knd/random.hpp>
 #if KND_HAS_FFT
