@@ -1,5 +1,4 @@
 // Random numbers.
 #pragma once
 
-#include <knd/array.hpp>
 #include <knd/random/generator.hpp>

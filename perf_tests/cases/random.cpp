@@ -31,6 +31,15 @@ KND_BENCHMARK(choice_distinct) {
   measure(0, [] { return g.choice(N / 5, S, false); });
 }
 
+KND_BENCHMARK(permute_rows) {
+  const auto A = input({N / extent(64), extent(64)});
+  measure(8 * A.size(), [&] { return g.permutation(A); });
+}
+KND_BENCHMARK(choice_weighted) {
+  const auto weights = input<double>({S});
+  measure(0, [&] { return g.choice(S, N / 16, true, weights / knd::sum(weights)); });
+}
+
 KND_BENCHMARK(uniform_1k) {
   measure(0, [] { return g.uniform<float>(extent(1000)); });
 }

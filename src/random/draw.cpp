@@ -70,6 +70,13 @@ void require_scale(double scale, const char* operation) {
   if (scale < 0) fail<value_error>(operation, "the scale ", scale, " is negative");
 }
 
+void require_probabilities(double least, double total, double epsilon) {
+  if (!(least >= 0)) fail<value_error>("choice", "a probability is ", least);
+  if (std::abs(total - 1) > std::sqrt(epsilon)) {
+    fail<value_error>("choice", "the probabilities miss a sum of 1 by ", total - 1);
+  }
+}
+
 index_t choice_count(index_t n, const shape& extents, bool replace) {
   const index_t count = element_count(extents, "choice");
   if (count > 0 && n <= 0) fail<value_error>("choice", "cannot choose from ", n, " values");

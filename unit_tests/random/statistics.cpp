@@ -3,6 +3,8 @@
 #include <knd/random.hpp>
 
 #include "io/folder.hpp"
+#include "support/errors.hpp"
+#include "support/inputs.hpp"
 
 namespace {
 
@@ -91,6 +93,51 @@ TEST_F(RandomSamples, ChoicesWithoutReplacementAreUnrelated) {
     expect(g.choice(size, {4, n / 8}, false),
            "np.unique(x).size == x.size and fits(x.ravel() / " + std::to_string(size) + ")");
   }
+}
+
+TEST_F(RandomSamples, WeightedChoicesFollowTheirProbabilities) {
+  const knd::array<double> p{0, 0.5, 0, 0.125, 0.375, 0};
+  expect(g.choice(6, {2, n / 2}, true, p),
+         "(c := np.bincount(x.ravel(), minlength=6))[[0, 2, 5]].sum() == 0 and "
+         "(abs(c / x.size - [0, 0.5, 0, 0.125, 0.375, 0]) < 0.003).all()");
+  // Value k has weight k % 4. So few are chosen that the shares barely move.
+  const auto weights = test::numpy<double>("np.arange(2**16) % 4 / (6 * 2**14)");
+  expect(g.choice(1 << 16, 3000, false, weights),
+         "np.unique(x).size == 3000 and (c := np.bincount(x % 4))[0] == 0 and "
+         "(abs(c - [0, 500, 1000, 1500]) < 100).all()");
+  expect(g.choice(3, 2, false, knd::array<double>{0, 1e-320, 1}), "x.tolist() == [2, 1]");
+}
+
+TEST(RandomChoices, RefuseBadProbabilitiesAndStayPut) {
+  generator g(1);
+  using p = knd::array<double>;
+  EXPECT_KND_ERROR(shape_error, "(2,) do not suit 3 values", g.choice(3, 1, true, p{0.5, 0.5}));
+  EXPECT_KND_ERROR(value_error, "a probability is -1", g.choice(2, 1, true, p{2, -1}));
+  EXPECT_KND_ERROR(value_error, "nan", g.choice(2, 1, true, p{1, std::nan("")}));
+  EXPECT_KND_ERROR(value_error, "miss a sum of 1 by -0.1", g.choice(2, 1, true, p{0.5, 0.4}));
+  EXPECT_KND_ERROR(value_error, "only 1 have", g.choice(2, 2, false, p{0, 1}));
+  EXPECT_KND_ERROR(index_error, "choice", g.choice(p{0, 1}, 2, true, 1));
+  EXPECT_KND_ERROR(usage_error, "broadcast", g.shuffle(knd::broadcast_to(p{0, 1}, {3, 2})));
+  EXPECT_EQ(g.position(), 0U);
+}
+
+TEST(RandomChoices, OfArraysTakeThePositionsThatACountWouldGive) {
+  for (const auto& a : test::awkward<double>()) {
+    for (int axis = -a.ndim(); axis < std::min(a.ndim(), 1); ++axis) {
+      const auto n = a.shape(axis);
+      const auto order = generator(1).permutation(n);
+      EXPECT_NUMPY(generator(1).permutation(a, axis), "a.take(order, axis)", a, order, axis);
+      const auto b = knd::copy(a);
+      EXPECT_NUMPY((generator(1).shuffle(b, axis), b), "a.take(order, axis)", a, order, axis);
+      if (n == 0) continue;
+      const auto p = knd::full({n}, 1 / static_cast<double>(n));
+      const auto i = generator(1).choice(n, {2, 3}), j = generator(1).choice(n, {}, false, p);
+      EXPECT_NUMPY(generator(1).choice(-a, {2, 3}, true, axis), "-a.take(i, axis)", a, i, axis);
+      EXPECT_NUMPY(generator(1).choice(a, {}, false, p, axis), "a.take(j, axis)", a, j, axis);
+    }
+  }
+  const auto one = knd::zeros({});
+  EXPECT_NUMPY(generator(1).permutation(one), "rng.permutation(one)", one);
 }
 
 }  // namespace

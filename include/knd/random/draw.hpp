@@ -96,6 +96,9 @@ uniform_reals<T> uniform_between(double low, double high);
 
 void require_scale(double scale, const char* operation);
 
+/// Throws unless the least is not negative, and the total is 1 to within sqrt(epsilon).
+void require_probabilities(double least, double total, double epsilon);
+
 /// The number of elements of `extents`. Throws unless that many can be chosen from n.
 index_t choice_count(index_t n, const shape& extents, bool replace);
 
