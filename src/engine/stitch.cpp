@@ -15,36 +15,60 @@ constexpr index_t widest_word = sizeof(wide_word);
 
 std::uintptr_t bits_of(index_t value) { return static_cast<std::uintptr_t>(value); }
 
+// Rows [top, top + height) of the columns [left, right).
+struct tile {
+  index_t top, height, left, right;
+};
+
+// Moves each band's part of the tile to where `to` says; its base is the tile's corner.
+void move_bands(std::span<const band> bands, const tile& part, int itemsize, strided_bytes to) {
+  auto source = std::ranges::upper_bound(bands, part.left, {}, &band::start) - 1;
+  for (index_t column = part.left; column < part.right; ++source) {
+    const index_t stop =
+        source + 1 == bands.end() ? part.right : std::min(source[1].start, part.right);
+    const index_t extent[] = {stop - column, part.height};
+    const index_t from[] = {source->step, source->pitch};
+    move_box(2, extent, itemsize,
+             {shifted(to.base, (column - part.left) * to.stride[0]), to.stride},
+             {shifted(source->origin, column * from[0] + part.top * from[1]), from});
+    column = stop;
+  }
+}
+
+// Single columns are gathered end to end and then transposed together, which vectorises.
+void move_columns(std::span<const band> bands, const tile& part, int itemsize, strided_bytes to) {
+  scratch memory;
+  const index_t extent[] = {part.right - part.left, part.height};
+  const index_t stride[] = {(part.height | 16) * itemsize, itemsize};  // no round pitch
+  const strided_bytes gathered{
+      reinterpret_cast<std::uintptr_t>(memory.bytes(extent[0] * stride[0])), stride};
+  move_bands(bands, part, itemsize, gathered);
+  move_box(2, extent, itemsize, to, gathered);
+}
+
 // Threads share out tiles of the matrix. A tile is tall enough that each band's part of it pays
 // for a call, and small enough that narrow bands meet in the cache.
 void stitch_on_host(const strided& matrix, std::span<const band> bands, index_t end) {
   const index_t size = matrix.itemsize;
   const index_t rows = matrix.extents[0];
-  const index_t columns = end - bands.front().start;
-  const index_t band_bytes = ceil_div(columns * size, std::ssize(bands));
+  const index_t start = bands.front().start;
+  const index_t band_bytes = ceil_div((end - start) * size, std::ssize(bands));
   const index_t height = std::min({rows, ceil_div(16384, band_bytes), index_t{512}});
   const index_t width = ceil_div(131072, height * size);
-  const index_t across = ceil_div(columns, width);
-  const auto fill_tile = [&](index_t top, index_t left) {
-    const index_t right = std::min(left + width, end);
-    auto source = std::ranges::upper_bound(bands, left, {}, &band::start) - 1;
-    for (index_t column = left; column < right; ++source) {
-      const index_t stop = source + 1 == bands.end() ? right : std::min(source[1].start, right);
-      const index_t extent[] = {stop - column, std::min(height, rows - top)};
-      const index_t to[] = {size, matrix.strides[0]};
-      const index_t from[] = {source->step, source->pitch};
-      move_box(2, extent, matrix.itemsize,
-               {reinterpret_cast<std::uintptr_t>(matrix.data + column * size + top * to[1]), to},
-               {shifted(source->origin, column * from[0] + top * from[1]), from});
-      column = stop;
+  const index_t across = ceil_div(end - start, width);
+  const index_t stride[] = {size, matrix.strides[0]};
+  const auto move = end - start == std::ssize(bands) && rows >= 16 ? move_columns : move_bands;
+  const auto fill = [&](index_t first, index_t last) {
+    for (index_t k = first; k < last; ++k) {
+      const index_t top = k / across * height;
+      const index_t left = start + k % across * width;
+      const std::byte* const corner = matrix.data + left * stride[0] + top * stride[1];
+      move(bands, {top, std::min(height, rows - top), left, std::min(left + width, end)},
+           matrix.itemsize, {reinterpret_cast<std::uintptr_t>(corner), stride});
     }
   };
-  share_out(*matrix.where, "knd::join", ceil_div(rows, height) * across, 2 * rows * columns,
-            [&](index_t first, index_t last) {
-              for (index_t tile = first; tile < last; ++tile) {
-                fill_tile(tile / across * height, bands.front().start + tile % across * width);
-              }
-            });
+  share_out(*matrix.where, "knd::join", ceil_div(rows, height) * across, 2 * rows * (end - start),
+            fill);
 }
 
 // The widest word at whose multiples every band's rows begin and end, in the source and the target.

@@ -67,6 +67,13 @@ TYPED_TEST(Joining, ManyPiecesOfEveryWidthStraddleTheTablesAndTiles) {
   }
 }
 
+TYPED_TEST(Joining, LongColumnsInterleave) {
+  for (const index_t count : {2, 3, 5, 70}) {
+    const auto rows = test::sample<float, TypeParam>({count, 1030});
+    EXPECT_NUMPY(knd::stack(rows, -1), "rows.T", rows);
+  }
+}
+
 TYPED_TEST(Joining, SmallPiecesShareAKernel) {
   const auto x = test::sample<float, TypeParam>({7, 90});
   const auto columns = knd::unstack(x, 1);

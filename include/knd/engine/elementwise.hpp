@@ -8,6 +8,15 @@
 
 namespace knd::detail {
 
+/// A node that is much simpler for some values of its constants specialises this, with
+/// applies(node) and take(node). A branch inside the host's loop would keep it from vectorising.
+template <class Node>
+struct shortcut {
+  static constexpr bool exists = false;
+  static bool applies(const Node& /*node*/) { return true; }
+  static const Node& take(const Node& node) { return node; }
+};
+
 template <class Node>
 struct elementwise_loop {
   using out = store<typename Node::value_type>;
@@ -27,6 +36,12 @@ struct elementwise_loop {
     // Local copies, which the compiler knows that no store can change.
     using local = std::conditional_t<std::is_trivially_copyable_v<Node>, const Node, const Node&>;
     local node = *static_cast<const Node*>(erased);
+    if constexpr (shortcut<Node>::exists) {
+      if (shortcut<Node>::applies(node)) {
+        const auto simpler = shortcut<Node>::take(node);
+        return elementwise_loop<std::remove_const_t<decltype(simpler)>>::row(&simpler, port, count);
+      }
+    }
     std::byte* at[ports];
     std::memcpy(at, port, sizeof at);
     count &= -index_t{granule};

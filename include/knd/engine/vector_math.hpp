@@ -35,13 +35,13 @@ namespace knd::detail::math {
     KOKKOS_IF_ON_DEVICE((return Kokkos::name(x);))                  \
   }
 
-#define KND_MATH_2(name)                                            \
-  KND_VECTOR_SYMBOL(float vector_##name(float, float), #name "f", ) \
-  KND_VECTOR_SYMBOL(double vector_##name(double, double), #name, )  \
-  template <std::floating_point T>                                  \
-  KOKKOS_FORCEINLINE_FUNCTION T name(T x, T y) {                    \
-    KOKKOS_IF_ON_HOST((return KND_HOST_CALL(name, x, y);))          \
-    KOKKOS_IF_ON_DEVICE((return Kokkos::name(x, y);))               \
+#define KND_MATH_2(name, prefix)                                           \
+  KND_VECTOR_SYMBOL(float vector_##name(float, float), prefix #name "f", ) \
+  KND_VECTOR_SYMBOL(double vector_##name(double, double), prefix #name, )  \
+  template <std::floating_point T>                                         \
+  KOKKOS_FORCEINLINE_FUNCTION T name(T x, T y) {                           \
+    KOKKOS_IF_ON_HOST((return KND_HOST_CALL(name, x, y);))                 \
+    KOKKOS_IF_ON_DEVICE((return Kokkos::name(x, y);))                      \
   }
 
 // From glibc's libmvec.
@@ -67,9 +67,9 @@ KND_MATH_1(acosh, )
 KND_MATH_1(atanh, )
 KND_MATH_1(erf, )
 KND_MATH_1(erfc, )
-KND_MATH_2(pow)
-KND_MATH_2(hypot)
-KND_MATH_2(atan2)
+KND_MATH_2(pow, )
+KND_MATH_2(hypot, )
+KND_MATH_2(atan2, )
 
 // From src/engine/vector_math.cpp: instructions that errno or traps would keep out of a user's
 // loop.
@@ -79,6 +79,7 @@ KND_MATH_1(floor, "knd_")
 KND_MATH_1(ceil, "knd_")
 KND_MATH_1(trunc, "knd_")
 KND_MATH_1(nearbyint, "knd_")
+KND_MATH_2(fmod, "knd_")
 
 KND_VECTOR_SYMBOL(float vector_pow_uniform(float x, float y), "knd_pow_uniformf", uniform(y))
 KND_VECTOR_SYMBOL(double vector_pow_uniform(double x, double y), "knd_pow_uniform", uniform(y))

@@ -33,9 +33,20 @@ KOKKOS_FORCEINLINE_FUNCTION T range_scale(const complex<T>& z, T factor) {
   return choose(size > huge, 1 / factor, choose(size < 1 / huge, factor, T{1}));
 }
 
-/// Beyond this, exp(x) is taken as the square of exp(x / 2), lest it overflow.
+/// exp(x) as exp(rest) * first * second, so that a small sine can bring a product back into range.
 template <class T>
-inline constexpr T exp_limit = std::is_same_v<T, float> ? 80 : 700;
+struct exp_factors {
+  static constexpr T limit = std::is_same_v<T, float> ? 80 : 700;
+  static constexpr T exp_of_limit =
+      static_cast<T>(std::is_same_v<T, float> ? 5.5406223843935098e+34 : 1.0142320547350045e+304);
+
+  KOKKOS_FORCEINLINE_FUNCTION explicit exp_factors(T x)
+      : rest(x - choose(x > 2 * limit, 2 * limit, choose(x > limit, T{limit}, T{0}))),
+        first(choose(x > limit, T{exp_of_limit}, T{1})),
+        second(choose(x > 2 * limit, T{exp_of_limit}, T{1})) {}
+
+  T rest, first, second;
+};
 
 /// cos(y) + i sin(y). Where x is infinite and y has no value, the angle is taken to be `lost`.
 template <class T>
@@ -47,11 +58,10 @@ KOKKOS_FORCEINLINE_FUNCTION complex<T> phase(const complex<T>& z, const complex<
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION complex<T> exp(const complex<T>& z) {
   const T x = z.real();
-  const bool halved = x > exp_limit<T>;
-  const T size = math::exp(choose(halved, x / 2, x));
-  const T again = choose(halved, size, T{1});
+  const exp_factors<T> factors(x);
   const complex<T> unit = phase(z, {1, choose(x < 0, copysign(T{0}, z.imag()), z.imag() * 0)});
-  return {size * unit.real() * again, choose(z.imag() == 0, z.imag(), size * unit.imag() * again)};
+  const complex<T> w = scaled(scaled(unit, factors.first), math::exp(factors.rest));
+  return {w.real() * factors.second, choose(z.imag() == 0, z.imag(), w.imag() * factors.second)};
 }
 
 template <class T>
@@ -126,26 +136,25 @@ KOKKOS_FORCEINLINE_FUNCTION complex<T> direction(const complex<T>& z) {
   return {part(w.real(), w.imag()), part(w.imag(), w.real())};
 }
 
-/// cosh(x) and sinh(x), each as its member times `again`; and the phase of y.
+/// cosh(x) and sinh(x), each as its member times two large factors; and the phase of y.
 template <class T>
 struct hyperbolic {
   KOKKOS_FORCEINLINE_FUNCTION explicit hyperbolic(const complex<T>& z)
-      : unit(phase(z, {1, z.imag() * 0})) {
-    const T size = fabs(z.real());
-    const bool halved = size > exp_limit<T>;
-    const T grown = math::expm1(choose(halved, size / 2, size));
-    even = (grown + 1) / 2 + T{0.5} / (grown + 1);
-    odd = copysign(choose(halved, grown, grown + grown / (grown + 1)) / 2, z.real());
-    again = choose(halved, grown, T{1});
+      : unit(phase(z, {1, z.imag() * 0})), large(fabs(z.real())) {
+    const T grown = math::expm1(large.rest);
+    const T shrunk = choose(large.first == 1, 1 / (grown + 1), T{0});
+    even = (grown + 1 + shrunk) / 2;
+    odd = copysign(choose(shrunk == 0, even, (grown + grown * shrunk) / 2), z.real());
   }
 
   /// The product of one hyperbolic and one circular factor.
   KOKKOS_FORCEINLINE_FUNCTION T product(T growing, T turning) const {
-    return times(times(growing, turning), again);
+    return times(growing, turning * large.first) * large.second;
   }
 
   complex<T> unit;
-  T even, odd, again;
+  exp_factors<T> large;
+  T even, odd;
 };
 
 template <class T>
@@ -167,9 +176,10 @@ KOKKOS_FORCEINLINE_FUNCTION complex<T> tanh(const complex<T>& z) {
   const T y = z.imag();
   const bool flat = fabs(x) > 20;  // the real part is 1 to the last bit, and a square may overflow
   const T cosine = h.unit.real();
-  const T divisor = choose(flat, fabs(h.odd) * h.again, h.odd * h.odd + cosine * cosine);
+  const T divisor = choose(flat, h.even * h.large.first, h.odd * h.odd + cosine * cosine);
+  const T real = h.odd * h.even / divisor + y * 0;
   const T imag = h.unit.imag() * cosine / divisor / choose(flat, divisor, T{1});
-  return {choose(x == 0, x, choose(flat, copysign(T{1}, x), h.odd * h.even / divisor)),
+  return {choose(x == 0, x, choose(flat & (is_inf(x) | is_finite(y)), copysign(T{1}, x), real)),
           choose((y == 0) | (is_inf(x) & !is_finite(y)), copysign(T{0}, y), imag)};
 }
 

@@ -1,4 +1,4 @@
-// Quotients, remainders, powers and rounding of single values, with no undefined case.
+// Quotients, remainders and rounding of single values, with no undefined case.
 #pragma once
 
 #include <knd/expr/scalar.hpp>
@@ -15,7 +15,7 @@ KOKKOS_FORCEINLINE_FUNCTION bool is_unsafe_divisor(T y) {
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION T fmod(T x, T y) {
   if constexpr (std::is_floating_point_v<T>) {
-    return Kokkos::fmod(x, y);
+    return math::fmod(x, y);
   } else {
     return static_cast<T>(x % choose(is_unsafe_divisor(y), T{1}, y));
   }
@@ -64,44 +64,6 @@ KOKKOS_FORCEINLINE_FUNCTION T reciprocal(const T& x) {
   } else {
     return choose(abs(x) == 1, x, T{0});
   }
-}
-
-/// x to a power that is not negative.
-template <class T, class Count>
-KOKKOS_FORCEINLINE_FUNCTION T repeated_product(T x, Count count) {
-  if (count == 0) return T(1);
-  for (; (count & 1) == 0; count >>= 1) x = multiply(x, x);
-  T result = x;  // and not 1 * x, which for a complex infinity is NaN
-  while ((count >>= 1) != 0) {
-    x = multiply(x, x);
-    if ((count & 1) != 0) result = multiply(result, x);
-  }
-  return result;
-}
-
-/// A negative power of an integer is truncated towards zero, like its quotient.
-template <class T>
-KOKKOS_FORCEINLINE_FUNCTION T integer_power(T x, T y) {
-  if (less(y, T{0})) return repeated_product(reciprocal(x), 2 - (y & 1));
-  return repeated_product(x, y);
-}
-
-/// As in NumPy, a small whole power is a product, so that i^2 is exactly -1.
-template <class T>
-KOKKOS_FORCEINLINE_FUNCTION T complex_power(const T& x, const T& y) {
-  const auto size = abs(y.real());
-  if (equal(x, T(0)) && !equal(y, T(0))) {
-    const real_t<T> part = y.real() > 0 ? 0 : x.real() * highest<real_t<T>>;  // or else NaN
-    return T(part, part);
-  }
-  if (y.imag() == 0 && size < 100 && size == Kokkos::floor(size)) {
-    const T product = repeated_product(x, static_cast<int>(size));
-    return y.real() < 0 ? reciprocal(product) : product;
-  }
-  const T logarithm = math::log(x);
-  const auto term = [](auto a, auto b) { return choose(b == 0, decltype(a){0}, a * b); };
-  return math::exp(T(term(logarithm.real(), y.real()) - term(logarithm.imag(), y.imag()),
-                     logarithm.imag() * y.real() + term(logarithm.real(), y.imag())));
 }
 
 /// Defines a rounding function that leaves integers be, and rounds each part of a complex number.

@@ -3,6 +3,7 @@
 
 #include <knd/expr/arithmetic.hpp>
 #include <knd/expr/complex_inverses.hpp>
+#include <knd/expr/power.hpp>
 #include <knd/expr/with_options.hpp>
 
 namespace knd {

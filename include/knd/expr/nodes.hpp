@@ -2,7 +2,7 @@
 #pragma once
 
 #include <knd/core/convert.hpp>
-#include <knd/engine/ports.hpp>
+#include <knd/engine/elementwise.hpp>
 
 namespace knd::detail {
 
@@ -42,6 +42,19 @@ template <class Function, class... Children>
 apply<Function, Children...> make_apply(const Function& function, const Children&... children) {
   return {function, {{children}...}};
 }
+
+/// A function takes its children's shortcuts, if it can take them all.
+template <class Function, std::size_t... I, class... Children>
+  requires(shortcut<Children>::exists || ...)
+struct shortcut<indexed_apply<Function, std::index_sequence<I...>, Children...>> {
+  static constexpr bool exists = true;
+  static bool applies(const apply<Function, Children...>& node) {
+    return (shortcut<Children>::applies(get<I>(node.children)) && ...);
+  }
+  static auto take(const apply<Function, Children...>& node) {
+    return make_apply(node.function, shortcut<Children>::take(get<I>(node.children))...);
+  }
+};
 
 template <class To>
 struct convert_to {

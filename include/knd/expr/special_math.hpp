@@ -102,17 +102,12 @@ KOKKOS_FORCEINLINE_FUNCTION T erfinv(T x) {
 /// lgamma(2 + t), for |t| <= 1/2.
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION T lgamma_near_two(T t) {
-  if constexpr (std::is_same_v<T, float>) {
-    return t * polynomial(t, 0.422784335, 0.322467018, -0.0673522941, 0.0205816254, -7.38592088e-3,
-                          2.87886868e-3, -1.18748481e-3, 5.7025125e-4, -2.50562021e-4);
-  } else {
-    return t * polynomial(t, 0.42278433509846714, 0.32246703342411322, -0.067352301053195639,
-                          0.02058080842778338, -7.3855510289355447e-3, 2.8905103308659009e-3,
-                          -1.1927539009983087e-3, 5.0966951965266728e-4, -2.2315497746292723e-4,
-                          9.9457616921571331e-5, -4.4923727564247653e-5, 2.0506019701747619e-5,
-                          -9.4562885151017192e-6, 4.3828545383846668e-6, -1.9743106888421067e-6,
-                          9.2428522251622767e-7, -5.8112777689212462e-7, 2.7475390051909664e-7);
-  }
+  return t * polynomial(t, 0.42278433509846714, 0.32246703342411322, -0.067352301053195639,
+                        0.02058080842778338, -7.3855510289355447e-3, 2.8905103308659009e-3,
+                        -1.1927539009983087e-3, 5.0966951965266728e-4, -2.2315497746292723e-4,
+                        9.9457616921571331e-5, -4.4923727564247653e-5, 2.0506019701747619e-5,
+                        -9.4562885151017192e-6, 4.3828545383846668e-6, -1.9743106888421067e-6,
+                        9.2428522251622767e-7, -5.8112777689212462e-7, 2.7475390051909664e-7);
 }
 
 /// For x > -1/2: Stirling's series from 8 on, and below it gamma's recurrence, to 2.
@@ -133,17 +128,20 @@ KOKKOS_FORCEINLINE_FUNCTION T lgamma_unreflected(T x) {
                 lgamma_near_two(t) + choose(whole < 2, -logarithm, logarithm));
 }
 
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T lgamma_reflected(T x) {
+  const bool reflect = x <= T{-0.5};
+  const T direct = lgamma_unreflected(choose(reflect, -x, x));
+  const T sine = math::sin(pi<T> * (x - math::nearbyint(x)));
+  const T reflected = -math::log(choose(reflect, fabs(x * sine) / pi<T>, T{1})) - direct;
+  const bool pole = is_inf(x) | (reflect & (sine == 0));
+  return choose(pole, T{highest<T>}, choose(reflect, reflected, direct));
+}
+
 /// The host's own lgamma is scalar, and its threads would race to write signgam.
 template <std::floating_point T>
 KOKKOS_FORCEINLINE_FUNCTION T lgamma(T x) {
-  KOKKOS_IF_ON_HOST(({
-    const bool reflect = x <= T{-0.5};
-    const T direct = lgamma_unreflected(choose(reflect, -x, x));
-    const T sine = math::sin(pi<T> * (x - math::nearbyint(x)));
-    const T reflected = -math::log(choose(reflect, fabs(x * sine) / pi<T>, T{1})) - direct;
-    const bool pole = is_inf(x) | (reflect & (sine == 0));
-    return choose(pole, T{highest<T>}, choose(reflect, reflected, direct));
-  }))
+  KOKKOS_IF_ON_HOST((return static_cast<T>(lgamma_reflected<double>(x));))
   KOKKOS_IF_ON_DEVICE((return Kokkos::lgamma(x);))
 }
 

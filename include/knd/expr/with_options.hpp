@@ -16,23 +16,6 @@ struct where {
   }
 };
 
-template <bool UniformExponent>
-struct pow {
-  template <class T>
-  KOKKOS_FORCEINLINE_FUNCTION T operator()(T x, T y) const {
-    if constexpr (integer<T>) {
-      return scalar::integer_power(x, y);
-    } else if constexpr (is_complex<T>) {
-      if (UniformExponent && scalar::equal(y, T(0.5))) return math::sqrt(x);
-      return scalar::complex_power(x, y);
-    } else if constexpr (UniformExponent) {
-      return math::pow_uniform(x, y);
-    } else {
-      return math::pow(x, y);
-    }
-  }
-};
-
 struct clip {
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION T operator()(T x, T low, T high) const {
@@ -100,18 +83,6 @@ decltype(auto) clip_bound([[maybe_unused]] const Bound& bound) {
 }
 
 }  // namespace detail::fn
-
-template <class X, class Y>
-  requires detail::array_operands<X, Y>
-auto pow(const X& x, const Y& y) {
-  using result = detail::rule::numeric::operand<X, X, Y>;
-  if constexpr (!array_like<Y> && detail::integer<result>) {
-    if (detail::integer_less<detail::value_t<Y>>(y, 0)) {
-      detail::fail<value_error>("pow", "an integer cannot be raised to the negative power ", +y);
-    }
-  }
-  return detail::elementwise<detail::rule::numeric>("pow", detail::fn::pow<!array_like<Y>>{}, x, y);
-}
 
 /// x where the condition holds, and y elsewhere.
 template <class C, class X, class Y>
