@@ -1,7 +1,9 @@
+#include <cstring>
+
 #include "engine/host_moves.hpp"
 #include "engine/host_rows.hpp"
+#include "engine/host_stream.hpp"
 #include "engine/planners.hpp"
-#include "engine/tune.hpp"
 
 namespace knd::detail {
 namespace {
@@ -13,7 +15,15 @@ index_t box_capacity(const iteration& loops) {
     const bool direct = p.what == port::role::memory && p.stride[0] == p.itemsize;
     if (!direct || loops.extent[0] < shortest_row) staged_bytes += p.itemsize;
   }
-  return staged_bytes == 0 ? 8192 : std::clamp<index_t>(TUNE(HC, 8192) / staged_bytes, 256, 4096);
+  return staged_bytes == 0 ? 8192 : std::clamp<index_t>(8192 / staged_bytes, 256, 4096);
+}
+
+bool writes_past_cache(const backend& where, const iteration& loops) {
+  return outgrows_cache(where, loops.size() * loops.at(0).itemsize);
+}
+
+void copy_row(const void* itemsize, std::byte* const* at, index_t count) {
+  std::memcpy(at[0], at[1], static_cast<std::size_t>(count * *static_cast<const int*>(itemsize)));
 }
 
 }  // namespace
@@ -24,24 +34,42 @@ void elementwise_on_host(backend& where, const elementwise_kernel& kernel, const
   const box_grid grid(loops, tile);
   const int depth = tile[0] >= std::max<index_t>(shortest_row, kernel.granule) ? 1 : loops.rank;
   const index_t cost = loops.size() * loops.port_count();
+  const bool streams = outputs > 0 && !in_place && writes_past_cache(where, loops);
   share_out(where, kernel.label, grid.count(), cost, [&](index_t first, index_t last) {
     scratch memory;
     box_rows rows(loops, tile, depth, outputs, memory);
     row_runner run_row(kernel, loops.ports, outputs, in_place, memory);
-    box part;
-    for (index_t i = first; i < last; ++i) {
-      grid.locate(i, part);
-      rows.enter(part);
-      rows.for_each_row(part, run_row);
-      rows.leave(part);
+    const auto for_each_row = [&](auto&& visit) {
+      box part;
+      for (index_t i = first; i < last; ++i) {
+        grid.locate(i, part);
+        rows.enter(part);
+        rows.for_each_row(part, visit);
+        rows.leave(part);
+      }
+    };
+    if (!streams || !rows.hand_over(0)) {
+      for_each_row(run_row);
+      return;
     }
+    const index_t itemsize = loops.at(0).itemsize;
+    line_writer out(rows.longest_run() * itemsize, memory);
+    for_each_row([&](std::byte** at, index_t length) {
+      at[0] = out.open(at[0]);
+      run_row(at, length);
+      out.close(length * itemsize);
+    });
   });
 }
 
 void copy_on_host(backend& where, const iteration& loops, const char* label) {
   const port& to = loops.at(0);
   const port& from = loops.at(1);
-  const per_axis tile = choose_tile(loops, 1, TUNE(HCC, 4096));
+  if (to.stride[0] == to.itemsize && writes_past_cache(where, loops)) {
+    elementwise_on_host(where, {label, &to.itemsize, copy_row, 1, nullptr, 0}, loops, 1, false);
+    return;
+  }
+  const per_axis tile = choose_tile(loops, 1, 16384);
   const box_grid grid(loops, tile);
   share_out(where, label, grid.count(), 2 * loops.size(), [&](index_t first, index_t last) {
     box part;

@@ -9,7 +9,6 @@
 #include "engine/host_moves.hpp"
 #include "engine/host_rows.hpp"
 #include "engine/planners.hpp"
-#include "engine/tune.hpp"
 
 namespace knd::detail {
 namespace {
@@ -40,7 +39,7 @@ layout lay_out(iteration& loops, const reduce_kernel& kernel) {
   const index_t widest =
       std::max(kernel.value_size, has_axis(plan.reduced, 0) ? 1 : kernel.state_size / 2);
   const bool reads_in_place = kernel.values.row == nullptr && loops.extent[0] >= shortest_row;
-  const index_t bytes = reads_in_place ? TUNE(HR, 16384) : TUNE(HRS, 8192);
+  const index_t bytes = reads_in_place ? 65536 : 16384;
   plan.tile = choose_tile(loops, 1, std::max<index_t>(bytes / widest, 64));
   measure_box(plan, loops.rank);
   plan.depth = 1;

@@ -1,19 +1,26 @@
 #include "engine/host_rows.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <numeric>
 #include <utility>
 
 #include "engine/host_moves.hpp"
-#include "engine/tune.hpp"
 
 namespace knd::detail {
 namespace {
 
 // Staged rows of a round length get a line of padding, or a column would fall in a few cache sets.
 constexpr index_t round_pitch = 512;
-constexpr index_t cache_line = 64;
+
+// Work on more elements than this comes from memory. Its rows are then cut into short runs, each
+// of which asks for a later one, so that loads stay in flight while the run is folded or written.
+constexpr index_t most_cached_elements = index_t{1} << 20;
+constexpr index_t run_bytes = 2048;
+constexpr index_t prefetch_bytes = 3072;
+
+constexpr index_t crossing_run_bytes = 1024;
 
 index_t volume(const per_axis& tile, int rank) {
   return std::accumulate(tile.begin(), tile.begin() + rank, index_t{1}, std::multiplies<>());
@@ -43,6 +50,14 @@ bool is_dense_in_rows(const port& p, const iteration& loops, const per_axis& til
   return true;
 }
 
+// How far a port's address is from where it will be soon; 0 if it stays in the cache.
+index_t distance_ahead(const port& p, const per_axis& tile, int depth, int rank) {
+  const index_t row_bytes = volume(tile, depth) * p.itemsize;
+  if (depth < rank && p.stride[depth] == 0) return 0;
+  if (depth == rank || tile[depth] == 1 || row_bytes >= 2 * prefetch_bytes) return prefetch_bytes;
+  return ceil_div(prefetch_bytes, row_bytes) * p.stride[depth];
+}
+
 }  // namespace
 
 per_axis choose_tile(const iteration& loops, int first_input, index_t capacity) {
@@ -57,8 +72,8 @@ per_axis choose_tile(const iteration& loops, int first_input, index_t capacity) 
   if (crossing >= 0) {
     // Runs of many cache lines in both layouts, so that the prefetcher follows each.
     const index_t itemsize = std::max(loops.at(crossing).itemsize, 4);
-    widen(tile, loops, in_order.data(), TUNE(HX, 1024) / itemsize);
-    widen(tile, loops, loops.axes_by_stride(crossing).data(), TUNE(HY, 1024) / itemsize);
+    widen(tile, loops, in_order.data(), crossing_run_bytes / itemsize);
+    widen(tile, loops, loops.axes_by_stride(crossing).data(), crossing_run_bytes / itemsize);
   }
   for (int axis = 0; axis < loops.rank; ++axis) {
     const int one[] = {axis, -1};
@@ -75,7 +90,10 @@ box_rows::box_rows(const iteration& loops, const per_axis& tile, int depth, int 
       outputs_(outputs),
       ports_(loops.port_count()),
       cursors_(memory.items<cursor>(ports_)),
-      at_(memory.items<std::byte*>(ports_)) {
+
+      at_(memory.items<std::byte*>(ports_)),
+      run_at_(memory.items<std::byte*>(ports_)) {
+  index_t widest = 1;
   auto next = loops.rotations.begin();
   for (int k = 0; k < ports_; ++k) {
     const port& p = loops.at(k);
@@ -89,9 +107,38 @@ box_rows::box_rows(const iteration& loops, const per_axis& tile, int depth, int 
     const auto own = next;
     while (next != loops.rotations.end() && next->port == k) ++next;
     c.rotations = {own, next};
+
+    c.ahead =
+        p.what == port::role::memory && !staged ? distance_ahead(p, tile, depth, loops.rank) : 0;
+    if (p.what != port::role::position) widest = std::max<index_t>(widest, p.itemsize);
     if (!staged && c.rotations.empty()) continue;
     const index_t bytes = volume(tile, loops.rank) * p.itemsize;
     c.buffer = memory.bytes(bytes + bytes / round_pitch * cache_line);
+  }
+  if (loops.size() > most_cached_elements) {
+    run_ =
+        std::max<index_t>(run_bytes >> std::bit_width(static_cast<std::uint64_t>(widest - 1)), 64);
+  }
+}
+
+bool box_rows::hand_over(int port_index) {
+  cursor& c = cursors_[port_index];
+  if (run_ == 0 || c.buffer != nullptr) return false;
+  c.ahead = 0;
+  return true;
+}
+
+void box_rows::start_run(index_t first, index_t length) {
+  for (int k = 0; k < ports_; ++k) {
+    const port& p = loops_.at(k);
+    const cursor& c = cursors_[k];
+    const index_t step = p.what == port::role::position ? c.stride[0] : p.itemsize;
+    const std::uintptr_t start = shifted(reinterpret_cast<std::uintptr_t>(at_[k]), first * step);
+    run_at_[k] = address(start);
+    if (c.ahead == 0) continue;
+    for (index_t line = 0; line < length * step; line += cache_line) {
+      __builtin_prefetch(address(shifted(start, c.ahead + line)));
+    }
   }
 }
 

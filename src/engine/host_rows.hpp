@@ -30,7 +30,11 @@ class box_rows {
   /// Points a position port somewhere else for this box.
   void redirect(int port_index, std::uintptr_t base, const index_t* stride);
 
-  /// Calls `visit(ports, length)` for each row of the box.
+  /// Leaves an output to a line_writer, if it is written where it lies, in runs.
+  bool hand_over(int port_index);
+  index_t longest_run() const { return 2 * run_; }
+
+  /// Calls `visit(ports, length)` for each row of the box, or for each run of a row.
   template <class Visit>
   void for_each_row(const box& part, Visit&& visit) {
     index_t length = 1;
@@ -39,7 +43,12 @@ class box_rows {
     per_axis position;
     std::fill_n(position.begin(), rank, 0);
     for (int axis = 0; axis < rank;) {
-      visit(at_, length);
+      if (run_ == 0) visit(at_, length);
+      for (index_t first = 0, run = 0; run_ > 0 && first < length; first += run) {
+        run = length - first < longest_run() ? length - first : run_;
+        start_run(first, run);
+        visit(run_at_, run);
+      }
       for (axis = depth_; axis < rank; ++axis) {
         if (part.extent[axis] == 1) continue;
         const bool wraps = ++position[axis] == part.extent[axis];
@@ -59,6 +68,7 @@ class box_rows {
     bool filled;
     bool staged;  // in every box; a rotated port also is in the boxes where it wraps
     std::span<const rotation> rotations;
+    index_t ahead;  // the distance to prefetch at, or 0
   };
 
   void advance(int axis, index_t steps) {
@@ -74,11 +84,13 @@ class box_rows {
     const index_t first = part.origin[r.axis] + r.start;
     return first < loops_.extent[r.axis] ? first : first - loops_.extent[r.axis];
   }
+  void start_run(index_t first, index_t length);
 
   const iteration& loops_;
   int depth_, outputs_, ports_;
   cursor* cursors_;
-  std::byte** at_;
+  std::byte **at_, **run_at_;
+  index_t run_ = 0;  // 0 for whole rows
 };
 
 /// Runs an elementwise kernel over rows of any length, although the kernel takes whole granules.

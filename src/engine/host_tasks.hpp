@@ -6,6 +6,8 @@
 
 namespace knd::detail {
 
+inline constexpr index_t cache_line = 64;
+
 /// Does items [first, last) of some work.
 using range_function = void (*)(const void* work, index_t first, index_t last);
 
