@@ -2,7 +2,6 @@
 
 #include "engine/device_walks.hpp"
 #include "engine/planners.hpp"
-#include "engine/tune.hpp"
 
 namespace knd::detail {
 namespace {
@@ -18,13 +17,12 @@ void launch(const elementwise_kernel& kernel, const iteration& loops) {
     std::array<int, max_axes + 1> in_order{};
     std::iota(in_order.begin(), in_order.end(), 0);
     in_order[static_cast<std::size_t>(loops.rank)] = -1;
-    builder.take_run(in_order.data(), TUNE(TX, 8));
-    builder.take_run(loops.axes_by_stride(crossing).data(), TUNE(TY, 32));
+    builder.take_run(in_order.data(), warp / 2);
+    builder.take_run(loops.axes_by_stride(crossing).data(), warp);
     builder.take_slots(kernel.slots, warp);
   } else {
     // Slots down the rows let a stencil's thread find its neighbours in the cache.
-    builder.take_slots(kernel.slots, TUNE(LANES, 32),
-                       loops.extent[0] >= warp ? static_cast<int>(TUNE(PREF, 1)) : 0);
+    builder.take_slots(kernel.slots, warp, loops.extent[0] >= warp ? 1 : 0);
   }
   slot_plan slots = start_slots(loops);
   const walk_plan threads = builder.finish(slot_plan::guards, slots);

@@ -88,7 +88,10 @@ void walk_builder::take_run(const int* axes, index_t wanted) {
     const auto more =
         std::bit_ceil(static_cast<std::uint64_t>(ceil_div(wanted, run * unit_[*axes])));
     const auto radix = static_cast<index_t>(more);
-    take(*axes, left_[*axes] < 2 * radix && radix > 1 ? left_[*axes] : radix);
+    // A short axis goes in equal parts, since its last tile would otherwise be a large waste.
+    const index_t left = left_[*axes];
+    const index_t parts = std::max<index_t>(left / radix, 1);
+    take(*axes, parts < 8 && radix > 1 ? ceil_div(left, parts) : radix);
     if (left_[*axes] > 1) return;
   }
 }

@@ -26,8 +26,11 @@ struct listening {
     tools::set_begin_fence_callback(
         [](const char* label, std::uint32_t, std::uint64_t*) { seen.waits.emplace_back(label); });
     tools::set_push_region_callback([](const char* label) { seen.regions.emplace_back(label); });
-    tools::set_allocate_data_callback([](SpaceHandle, const char* label, const void*,
-                                         std::uint64_t) { seen.allocations.emplace_back(label); });
+    tools::set_allocate_data_callback(
+        [](SpaceHandle, const char* label, const void*, std::uint64_t bytes) {
+          // Kokkos reports an empty allocation for each team kernel on CUDA.
+          if (bytes > 0) seen.allocations.emplace_back(label);
+        });
     tools::set_begin_deep_copy_callback([](SpaceHandle to, const char*, const void*, SpaceHandle,
                                            const char*, const void*,
                                            std::uint64_t) { seen.copies.emplace_back(to.name); });

@@ -61,7 +61,7 @@ struct elementwise_threads {
 
   // Enough bytes in flight to fill the memory system, and few enough to stay in registers.
   static constexpr int bytes = out::bytes + Node::bytes;
-  static constexpr std::uint32_t slot_count = bytes <= 6 ? 8 : bytes <= 96 ? 4 : 2;
+  static constexpr std::uint32_t slot_count = bytes <= 8 ? 8 : bytes <= 96 ? 4 : 2;
 
   KOKKOS_FUNCTION void operator()(std::uint32_t thread) const {
     typename addressing::offsets offset = {};
@@ -72,25 +72,23 @@ struct elementwise_threads {
     typename Node::value_type values[slot_count];
     KND_UNROLL
     for (std::uint32_t s = 0; s < slot_count; ++s) {
-      if (!slot.holds(offset, s)) continue;
-      inputs[s] = Node::template load<false>(slot.addresses(offset, s).data() + out::count, 0);
+      inputs[s] = Node::template load<false>(slot.safe_addresses(offset, s).data() + out::count, 0);
     }
     KND_UNROLL
     for (std::uint32_t s = 0; s < slot_count; ++s) {
-      if (slot.holds(offset, s)) values[s] = node(inputs[s]);
+      if (out::count > 0 || slot.holds(offset, s)) values[s] = node(inputs[s]);
     }
     KND_UNROLL
     for (std::uint32_t s = 0; s < slot_count; ++s) {
-      if (slot.holds(offset, s)) out::put(slot.addresses(offset, s).data(), 0, values[s]);
+      out::put(slot.safe_addresses(offset, s).data(), 0, values[s]);
     }
   }
 
   template <class Execution>
   static void launch(const elementwise_kernel& kernel, const walk_plan& walk_of_threads,
                      const slot_plan& plan) {
-    using policy = Kokkos::RangePolicy<Execution, Kokkos::IndexType<std::uint32_t>, light_weight>;
     Kokkos::parallel_for(
-        kernel.label, policy(current_instance<Execution>(), 0U, walk_of_threads.size),
+        kernel.label, thread_range<Execution>(walk_of_threads.size),
         elementwise_threads{addressing(plan), walk<addressing::width>(walk_of_threads),
                             *static_cast<const Node*>(kernel.node)});
   }

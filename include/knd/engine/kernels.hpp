@@ -42,16 +42,15 @@ struct elementwise_kernel {
 
 /// How a team of device threads shares out outputs and the terms of each.
 struct team_shape {
-  std::uint32_t outputs = 1;      // threads across outputs
-  std::uint32_t terms = 1;        // threads across the terms of one output
-  std::uint32_t groups = 1;       // teams across outputs
-  std::uint32_t splits = 1;       // teams across the terms of one output
-  std::uint32_t chunk = 0;        // steps of the reduced walk in one split
-  std::uint32_t kept_slots = 1;   // a thread's slots, if they are distinct outputs; else 1
+  std::uint32_t outputs = 1;  // threads across outputs
+  std::uint32_t terms = 1;    // threads across the terms of one output
+  std::uint32_t groups = 1;   // teams across outputs
+  std::uint32_t splits = 1;   // teams across the terms of one output
+
   bool outputs_adjacent = false;  // neighbouring threads differ in output, not in term
 };
 
-struct team_plan {
+struct reduce_plan {
   walk_plan kept, reduced;
   slot_plan slots;
   team_shape team;
@@ -62,7 +61,7 @@ struct team_plan {
 
 struct reduce_kernel {
   struct device_pass {
-    void (*launch)(const reduce_kernel& kernel, const team_plan& plan);
+    void (*launch)(const reduce_kernel& kernel, const reduce_plan& plan);
     int slots;
   };
 
@@ -81,7 +80,8 @@ struct reduce_kernel {
                        index_t position);
   void (*merge)(const void* reducer, void* states, const void* more, index_t n);
 
-  device_pass fold_terms, fold_states;
+  // Device: a thread to an output; teams over terms; teams over an earlier pass's states.
+  device_pass fold_alone, fold_terms, fold_states;
 };
 
 }  // namespace knd::detail

@@ -40,8 +40,10 @@ reduce_kernel reduce_kernel_for(const char* label, const Node& node, const Reduc
     kernel.fold_columns = &loops::fold_columns;
     kernel.merge = &loops::merge;
   } else {
+    using alone = reduce_threads<execution_t<Space>, Node, Reducer>;
     using terms = reduce_teams<execution_t<Space>, Node, Reducer, false>;
     using states = reduce_teams<execution_t<Space>, leaf<state>, Reducer, true>;
+    kernel.fold_alone = {&alone::launch, alone::slot_count};
     kernel.fold_terms = {&terms::launch, terms::slot_count};
     kernel.fold_states = {&states::launch, states::slot_count};
   }

@@ -3,6 +3,7 @@
 
 #include <Kokkos_Core.hpp>
 #include <cstring>
+#include <knd/core/space.hpp>
 #include <knd/engine/kernels.hpp>
 
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || defined(__SYCL_DEVICE_ONLY__)
@@ -48,6 +49,19 @@ struct walk {
   digit digits[max_digits] = {};  // the most significant, which needs no division; then the least
 };
 
+/// `first + count * step`, where the step is signed.
+KOKKOS_FORCEINLINE_FUNCTION std::byte* stepped(std::byte* first, std::uint32_t count,
+                                               std::uint32_t step) {
+#ifdef __CUDA_ARCH__
+  // nvcc would widen the step first, and then multiply in 64 bits.
+  index_t distance = 0;
+  asm("mul.wide.s32 %0, %1, %2;" : "=l"(distance) : "r"(count), "r"(step));
+  return first + distance;
+#else
+  return first + index_t{count} * static_cast<std::int32_t>(step);
+#endif
+}
+
 /// The addresses of one thread's slots, given the offsets of its first.
 template <int Ports, int Guards>
 struct slots {
@@ -60,11 +74,11 @@ struct slots {
     std::memcpy(limit, plan.limit, sizeof limit);
   }
 
-  /// Whether the thread lies inside the array on the axes that its slots do not move along.
+  /// Whether the first slot lies inside the array.
   KOKKOS_FORCEINLINE_FUNCTION bool inside(const offsets& offset) const {
     bool all = true;
     KND_UNROLL
-    for (int g = 1; g < Guards; ++g) all &= offset[Ports + g] < limit[g];
+    for (int g = 0; g < Guards; ++g) all &= offset[Ports + g] < limit[g];
     return all;
   }
 
@@ -72,17 +86,20 @@ struct slots {
     return offset[Ports] + slot * step[Ports] < limit[0];
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION std::int32_t distance(const offsets& offset, std::uint32_t slot,
-                                                    int port) const {
-    return static_cast<std::int32_t>(offset[port] + slot * step[port]);
-  }
-
   KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<std::byte*, Ports> addresses(const offsets& offset,
                                                                          std::uint32_t slot) const {
     Kokkos::Array<std::byte*, Ports> at;
     KND_UNROLL
-    for (int k = 0; k < Ports; ++k) at[k] = base[k] + distance(offset, slot, k);
+    for (int k = 0; k < Ports; ++k) {
+      at[k] = stepped(base[k] + static_cast<std::int32_t>(offset[k]), slot, step[k]);
+    }
     return at;
+  }
+
+  /// A slot past the end stands for the first. That is far cheaper than a condition on each load.
+  KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<std::byte*, Ports> safe_addresses(
+      const offsets& offset, std::uint32_t slot) const {
+    return addresses(offset, holds(offset, slot) ? slot : 0);
   }
 
   std::byte* base[Ports];
@@ -92,5 +109,13 @@ struct slots {
 
 /// Without it, Kokkos may pass a large functor through constant memory, and wait to do so.
 using light_weight = Kokkos::Experimental::WorkItemProperty::HintLightWeight_t;
+
+/// The bounds grant registers. Without them, nvcc saves some by issuing one load at a time.
+template <class Execution>
+auto thread_range(std::uint32_t threads) {
+  return Kokkos::RangePolicy<Execution, Kokkos::IndexType<std::uint32_t>, light_weight,
+                             Kokkos::LaunchBounds<128, 4>>(current_instance<Execution>(), 0U,
+                                                           threads);
+}
 
 }  // namespace knd::detail
