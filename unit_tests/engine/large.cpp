@@ -1,0 +1,60 @@
+// Work that is too large for the cache, which the host prefetches and writes in whole lines.
+#include <gtest/gtest.h>
+
+#include <knd/array.hpp>
+
+namespace {
+
+using knd::_, knd::index_t, knd::slice;
+
+constexpr index_t rows = 3001, columns = 3003;  // of int: over 32 MiB, and no row is aligned
+
+knd::array<int> counted() {
+  return knd::reshape(knd::arange<int>(0, rows * columns), {rows, columns});
+}
+
+template <class Expected>
+index_t count_wrong(const knd::array<int>& a, Expected expected) {
+  const std::vector<int> values = a.to_vector();
+  const index_t width = a.shape(1);
+  index_t wrong = 0;
+  for (index_t i = 0; i < a.size(); ++i) {
+    wrong += values[static_cast<std::size_t>(i)] != expected(i / width, i % width) ? 1 : 0;
+  }
+  return wrong;
+}
+
+TEST(Large, AWriteToTheInteriorLeavesTheEdges) {
+  const auto a = counted();
+  const auto b = knd::full<int>({rows, columns}, -1);
+  const slice in(1, -1);
+  b(in, in) = a(slice(2, _), in) + a(in, slice(_, -2));
+  EXPECT_EQ(0, count_wrong(b, [](index_t i, index_t j) {
+              const bool edge = i == 0 || j == 0 || i == rows - 1 || j == columns - 1;
+              return edge ? -1 : (2 * i + 1) * columns + 2 * j - 1;
+            }));
+}
+
+TEST(Large, Transposes) {
+  EXPECT_EQ(0, count_wrong(knd::ascontiguousarray(knd::transpose(counted())),
+                           [](index_t i, index_t j) { return j * columns + i; }));
+}
+
+TEST(Large, RowsShorterThanALine) {
+  const auto pairs = knd::reshape(counted(), {-1, 3});
+  const knd::array<int> sums = pairs + knd::array<int>{0, 10, 20};
+  EXPECT_EQ(0, count_wrong(sums, [](index_t i, index_t j) { return 3 * i + 11 * j; }));
+}
+
+TEST(Large, ReductionsKeepTheirPlaceFromRunToRun) {
+  const auto a = counted();
+  const auto column_sums = knd::sum(a, 0).to_vector();
+  for (index_t j = 0; j < columns; ++j) {
+    ASSERT_EQ(column_sums[static_cast<std::size_t>(j)], rows * (rows - 1) / 2 * columns + rows * j);
+  }
+  a(1234, 2345) = -1;
+  EXPECT_EQ(knd::argmin(a).item(), 1234 * columns + 2345);
+  EXPECT_EQ(knd::argmin(a(_, slice(_, _, -1)), 1).to_vector()[1234], columns - 1 - 2345);
+}
+
+}  // namespace
