@@ -30,23 +30,15 @@ struct even_steps {
   index_t last;
 };
 
-template <std::size_t>
-using one_index = index_t;
-
-template <class Function, std::size_t... Axis>
-constexpr bool takes_indices(std::index_sequence<Axis...> /*axes*/) {
-  return requires(const Function& function) { function(one_index<Axis>{}...); };
-}
-
 /// The fewest indices that a functor can be called with; 0 if there is no such number.
-template <class Function, int Rank = 1>
+template <class Function, class... Index>
 constexpr int index_count() {
-  if constexpr (Rank > max_rank) {
+  if constexpr (sizeof...(Index) == max_rank) {
     return 0;
-  } else if constexpr (takes_indices<Function>(std::make_index_sequence<Rank>())) {
-    return Rank;
+  } else if constexpr (std::is_invocable_v<const Function&, index_t, Index...>) {
+    return 1 + static_cast<int>(sizeof...(Index));
   } else {
-    return index_count<Function, Rank + 1>();
+    return index_count<Function, index_t, Index...>();
   }
 }
 
