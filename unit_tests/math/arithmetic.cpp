@@ -164,13 +164,10 @@ TEST(Rounding, ToDecimalsAgreesWithNumpy) {
   }
 }
 
-auto scaled_gap(const knd::array<float>& x, const knd::array<std::int16_t>& n) {
+knd::array<double> scaled_gap(const knd::array<float>& x, const knd::array<std::int16_t>& n) {
   return knd::map(
-             KOKKOS_LAMBDA(float a, std::int16_t b, double scale) {
-               return (double{a} - b) * scale;
-             },
-             x, n, 0.5)
-      .eval();
+      KOKKOS_LAMBDA(float a, std::int16_t b, double scale) { return (double{a} - b) * scale; }, x,
+      n, 0.5);
 }
 
 TEST(Map, BroadcastsOperandsOfAnyTypes) {
