@@ -214,17 +214,17 @@ strided along_or_flat(const strided& a, std::optional<index_t> axis) {
 }
 
 picks take_picks(const strided& a, const strided& indices, std::optional<index_t> axis, mode how,
-                 const gather_kernels& kernels) {
+                 const gather_kernels& kernels, const char* operation) {
   const strided whole = along_or_flat(a, axis);
-  const int along = resolve_axis(axis.value_or(0), whole.rank(), "take");
+  const int along = resolve_axis(axis.value_or(0), whole.rank(), operation);
   strided first = whole;
   drop_axes(first, along, 1);
   const bool none = first.size() == 0 && whole.extents[along] == 0;
   if (!none && (how == mode::raise || whole.extents[along] == 0)) {
-    check_indices(kernels, indices, whole.extents, along, "take");
+    check_indices(kernels, indices, whole.extents, along, operation);
   }
   strided placed = beside(a, indices);
-  interleave(first, placed, along, "take");
+  interleave(first, placed, along, operation);
   return {whole,
           std::move(first),
           std::move(placed),

@@ -94,23 +94,25 @@ void gather_into(const strided& target, const picks& from) {
   note_write(target);
 }
 
-void scatter(const picks& to, strided values, const char* operation) {
+prepared_write prepare_write(const picks& to, strided values, const char* operation) {
   require_kokkos(operation);
   require_writable(to.whole, shape(), operation);
   while (values.rank() > to.first.rank() && values.extents[0] == 1) values = squeezed(values, 0);
-  strided spread = broadcast(values, to.first.extents, operation);
-  if (spread.size() == 0) return;
+  const auto apart = [&](const strided& input) {
+    return may_overlap(to.whole, input) ? copy_of(input, *to.whole.where) : input;
+  };
+  return {apart(to.indices), broadcast(apart(values), to.first.extents, operation)};
+}
 
-  backend& where = *to.whole.where;
-  if (may_overlap(to.whole, values)) {
-    spread = broadcast(copy_of(values, where), to.first.extents, operation);
-  }
+void scatter(const picks& to, strided values, const char* operation) {
+  prepared_write write = prepare_write(to, std::move(values), operation);
+  if (write.values.size() == 0) return;
   picks safe = to;
-  if (may_overlap(to.whole, to.indices)) safe.indices = copy_of(to.indices, where);
-  if (where.on_host()) {
-    scatter_on_host(safe, spread);
+  safe.indices = std::move(write.indices);
+  if (to.whole.where->on_host()) {
+    scatter_on_host(safe, write.values);
   } else {
-    scatter_on_device(std::move(safe), std::move(spread));
+    scatter_on_device(std::move(safe), std::move(write.values));
   }
   note_write(to.whole);
 }

@@ -9,6 +9,14 @@ namespace knd::detail {
 /// that they index, and in C order among themselves.
 shape axis_order(const picks& picked);
 
+/// The inputs of a write to picks: apart from its target, and the values broadcast to the picks.
+struct prepared_write {
+  strided indices, values;
+};
+
+/// Throws if the target cannot be written, or the values do not fit.
+prepared_write prepare_write(const picks& to, strided values, const char* operation);
+
 void gather_on_host(const strided& target, const picks& from);
 void scatter_on_host(const picks& to, const strided& values);
 

@@ -35,7 +35,7 @@ strided along_or_flat(const strided& a, std::optional<index_t> axis);
 
 /// Without an axis, of the elements in C order. The indices may lie on the host.
 picks take_picks(const strided& a, const strided& indices, std::optional<index_t> axis, mode how,
-                 const gather_kernels& kernels);
+                 const gather_kernels& kernels, const char* operation = "take");
 
 picks picks_along_axis(const strided& a, const strided& indices, index_t axis,
                        const gather_kernels& kernels, const char* operation);
