@@ -1,9 +1,10 @@
-// Long rows by CUB's radix sort, which is slow to compile: it is instantiated four times in all.
+// Long rows by CUB's radix sort, which is slow to compile: it is instantiated six times in all.
 #include "sort/device_keys.hpp"
 
 #ifdef KOKKOS_ENABLE_CUDA
 #include <cub/device/device_radix_sort.cuh>
 #include <knd/core/error.hpp>
+#include <knd/engine/search.hpp>
 
 #include "sort/launch.hpp"
 
@@ -12,60 +13,160 @@ namespace {
 
 using position = std::uint32_t;
 
-template <class Key>
-struct before_sorting {
-  KOKKOS_FUNCTION void operator()(index_t i) const {
-    keys[i] = job.read(start + i);
-    if (job.positions) positions[i] = static_cast<position>(i);
+// A call of CUB, with the memory that it asks for.
+template <class Call>
+class cub_call {
+ public:
+  cub_call(const row_sort& job, const Call& call, std::size_t least_bytes = 0)
+      : job_(job), call_(call), bytes_(least_bytes) {
+    std::size_t asked = 0;
+    check(call_(nullptr, asked, stream()));
+    bytes_ = std::max(bytes_, asked);
+    memory_.emplace(job, static_cast<index_t>(bytes_));
   }
 
+  void operator()() { check(call_(memory(), bytes_, stream())); }
+  void* memory() const { return memory_->data(); }
+
+ private:
+  static cudaStream_t stream() { return current_instance<device_execution>().cuda_stream(); }
+
+  void check(cudaError_t status) const {
+    if (status != cudaSuccess) fail<error>(job_.operation(), "CUB: ", cudaGetErrorString(status));
+  }
+
+  const row_sort& job_;
+  Call call_;
+  std::size_t bytes_;
+  std::optional<workspace<std::byte>> memory_;
+};
+
+// Runs pass.store(i, pass.load(i)) for each i, with several loads in flight in each thread.
+template <class Pass>
+struct in_slots {
+  static constexpr int slots = 4;
+
+  KOKKOS_FUNCTION void operator()(index_t first) const {
+    decltype(pass.load(0)) items[slots];
+    for (int s = 0; s < slots; ++s)
+      items[s] = pass.load(Kokkos::min(first + s * threads, count - 1));
+    for (int s = 0; s < slots; ++s) {
+      if (first + s * threads < count) pass.store(first + s * threads, items[s]);
+    }
+  }
+
+  Pass pass;
+  index_t count, threads;
+};
+
+template <class Pass>
+void run_pass(const row_sort& job, const Pass& pass) {
+  const index_t threads = ceil_div(job.length, 32 * in_slots<Pass>::slots) * 32;
+  launch_on_device(job.label, threads, in_slots<Pass>{pass, job.length, threads});
+}
+
+template <class Key>
+struct row_buffers {
   device_keys<Key> job;
   index_t start;
   Key* keys;
-  position* positions;
+  position* positions;  // null unless it is an argsort
 };
 
 template <class Key>
-struct after_sorting : before_sorting<Key> {
-  KOKKOS_FUNCTION void operator()(index_t i) const {
+struct encode : row_buffers<Key> {
+  KOKKOS_FORCEINLINE_FUNCTION Key load(index_t i) const { return this->job.read(this->start + i); }
+  KOKKOS_FORCEINLINE_FUNCTION void store(index_t i, Key key) const {
+    this->keys[i] = key;
+    if (this->job.positions) this->positions[i] = static_cast<position>(i);
+  }
+};
+
+template <class Key>
+struct decode : row_buffers<Key> {
+  KOKKOS_FORCEINLINE_FUNCTION Key load(index_t i) const {
+    return this->job.positions ? this->positions[i] : this->keys[i];
+  }
+  KOKKOS_FORCEINLINE_FUNCTION void store(index_t i, Key item) const {
     if (this->job.positions) {
-      this->job.write_position(this->start + i, this->positions[i]);
+      this->job.write_position(this->start + i, static_cast<index_t>(item));
     } else {
-      this->job.write_value(this->start + i, this->keys[i]);
+      this->job.write_value(this->start + i, item);
     }
   }
 };
 
 template <class Key>
-void radix_sort(const row_sort& job) {
-  const index_t length = job.length;
-  const index_t position_count = job.positions ? length : 0;
-  const workspace<Key> key_memory[] = {{job, length}, {job, length}};
+void sort_as_keys(const row_sort& job) {
+  const auto count = static_cast<position>(job.length);
+  const index_t position_count = job.positions ? job.length : 0;
+  const workspace<Key> key_memory[] = {{job, job.length}, {job, job.length}};
   const workspace<position> position_memory[] = {{job, position_count}, {job, position_count}};
   cub::DoubleBuffer<Key> keys(key_memory[0].data(), key_memory[1].data());
   cub::DoubleBuffer<position> positions(position_memory[0].data(), position_memory[1].data());
-
-  std::size_t bytes = 0;
-  const auto call_cub = [&](void* memory) {
-    const cudaStream_t stream = current_instance<device_execution>().cuda_stream();
-    const auto count = static_cast<position>(length);
-    const cudaError_t status =
-        job.positions
-            ? cub::DeviceRadixSort::SortPairs(memory, bytes, keys, positions, count, 0,
-                                              job.key_bits, stream)
-            : cub::DeviceRadixSort::SortKeys(memory, bytes, keys, count, 0, job.key_bits, stream);
-    if (status != cudaSuccess) fail<error>(job.operation(), "CUB: ", cudaGetErrorString(status));
-  };
-  call_cub(nullptr);  // asks for the size
-  const workspace<std::byte> memory(job, static_cast<index_t>(bytes));
-
-  for (index_t start = 0; start < job.size(); start += length) {
+  cub_call sort(job, [&](void* memory, std::size_t& bytes, cudaStream_t stream) {
+    using radix = cub::DeviceRadixSort;
+    return job.positions
+               ? radix::SortPairs(memory, bytes, keys, positions, count, 0, job.key_bits, stream)
+               : radix::SortKeys(memory, bytes, keys, count, 0, job.key_bits, stream);
+  });
+  for (index_t start = 0; start < job.size(); start += job.length) {
     const auto current = [&] {
-      return before_sorting<Key>{device_keys<Key>(job), start, keys.Current(), positions.Current()};
+      return row_buffers<Key>{device_keys<Key>(job), start, keys.Current(), positions.Current()};
     };
-    launch_on_device(job.label, length, current());
-    call_cub(memory.data());
-    launch_on_device(job.label, length, after_sorting<Key>{current()});
+    run_pass(job, encode<Key>{current()});
+    sort();
+    run_pass(job, decode<Key>{current()});
+  }
+}
+
+// CUB puts NaNs with a sign bit first. If the row starts with one, this copies it with those moved
+// to the end. The host cannot know without waiting, so the kernel decides.
+template <class T>
+struct move_nans_last {
+  KOKKOS_FUNCTION void operator()(index_t thread) const {
+    const bool needed = scalar::is_nan(row[0]);
+    if (thread == 0) *moved = needed;
+    if (!needed) return;
+    index_t nans[1];
+    count_leading(row, length, nans,
+                  [](T x, int /*lane*/) { return scalar::is_nan(x) && Kokkos::signbit(x); });
+    for (index_t i = thread; i < length; i += threads) {
+      spare[i] = row[i + nans[0] < length ? i + nans[0] : i + nans[0] - length];
+    }
+  }
+
+  T *row, *spare;
+  bool* moved;
+  index_t length, threads;
+};
+
+template <class T>
+struct copy_back_if_moved : move_nans_last<T> {
+  KOKKOS_FUNCTION void operator()(index_t thread) const {
+    if (!*this->moved) return;
+    for (index_t i = thread; i < this->length; i += this->threads) this->row[i] = this->spare[i];
+  }
+};
+
+// CUB reads floats itself, which saves the two passes that encode and decode them.
+template <class T>
+void sort_floats(const row_sort& job) {
+  const auto* from = reinterpret_cast<const T*>(job.elements);
+  auto* to = reinterpret_cast<T*>(job.result);
+  const auto call = [&](void* memory, std::size_t& bytes, cudaStream_t stream) {
+    return cub::DeviceRadixSort::SortKeys(
+        memory, bytes, from, to, static_cast<position>(job.length), 0, job.key_bits, stream);
+  };
+  cub_call sort(job, call, sizeof(T) * static_cast<std::size_t>(job.length + 1));
+  auto* const spare = static_cast<T*>(sort.memory());
+  const index_t threads = job.where.concurrency() / 2;
+  for (index_t row = 0; row < job.rows; ++row, from += job.length, to += job.length) {
+    sort();
+    const move_nans_last<T> move{to, spare, reinterpret_cast<bool*>(spare + job.length), job.length,
+                                 threads};
+    launch_on_device(job.label, threads, move);
+    launch_on_device(job.label, threads, copy_back_if_moved<T>{move});
   }
 }
 
@@ -75,10 +176,11 @@ bool sort_rows_by_vendor(const row_sort& job) {
   // Each row costs several launches, so only a long one pays.
   const index_t shortest = job.rows == 1 ? 1 << 16 : 1 << 20;
   if (job.length < shortest || job.length > std::numeric_limits<std::int32_t>::max()) return false;
-  if (job.type.itemsize == 8) {
-    radix_sort<std::uint64_t>(job);
+  const bool wide = job.type.itemsize == 8;
+  if (job.type.kind == kind::floating && !job.positions) {
+    (wide ? sort_floats<double> : sort_floats<float>)(job);
   } else {
-    radix_sort<std::uint32_t>(job);
+    (wide ? sort_as_keys<std::uint64_t> : sort_as_keys<std::uint32_t>)(job);
   }
   return true;
 }

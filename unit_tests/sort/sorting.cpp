@@ -1,4 +1,6 @@
+#include <knd/expr/operators.hpp>
 #include <knd/ops/creation.hpp>
+#include <knd/ops/reshape.hpp>
 #include <knd/ops/sorting.hpp>
 
 #include "support/errors.hpp"
@@ -56,6 +58,18 @@ TYPED_TEST(Sorting, SharesALongRowAmongThreads) {
   expect_sorts(test::numpy<std::int16_t, TypeParam>("rng.integers(-2**15, 2**15, 70001)"));
 }
 
+TEST(Sort, TakesSeveralVeryLongRows) {
+  constexpr index_t length = (1 << 20) + 1;
+  const auto steps = knd::reshape(knd::arange<index_t>(2 * length), {2, length});
+  const auto x = knd::astype<float>(steps * 7919 % (length + 2));
+  const auto some = slice(_, _, 257);
+  const std::string source =
+      "n = 2**20 + 1; s = np.arange(2 * n).reshape(2, n); "
+      "x = (s * 7919 % (n + 2)).astype('f'); ";
+  EXPECT_NUMPY(knd::sort(x)(_, some), source + "np.sort(x)[:, ::257]");
+  EXPECT_NUMPY(knd::argsort(x)(_, some), source + "np.argsort(x)[:, ::257]");
+}
+
 TYPED_TEST(Sorting, TellsApartKeysThatDifferOnlyInTheirLastBits) {
   expect_sorts(test::numpy<std::int64_t, TypeParam>(
       "rng.integers(-2, 2, 70001) * 2**62 + rng.integers(0, 5000, 70001)"));
@@ -74,6 +88,7 @@ TYPED_TEST(Sorting, PutsNanOfEitherSignLastAndKeepsEveryBit) {
   const std::vector<double> sorted = knd::sort(x).to_vector();
   EXPECT_TRUE(std::signbit(sorted[0]));
   EXPECT_NE(std::signbit(sorted[5]), std::signbit(sorted[6]));
+  expect_sorts(test::numpy<float, TypeParam>("rng.choice([nan, -nan, -inf, 1], 70001)"));
   expect_sorts(test::numpy<std::int64_t, TypeParam>("[7, -2**63, 2**63-1, -1]"));
 }
 
