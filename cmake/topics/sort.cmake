@@ -1,4 +1,4 @@
-knd_add_sources(sort)
+knd_add_sources(sort count)
 
 # Highway's vqsort is several times as fast as std::sort, which stands in for it.
 find_package(hwy CONFIG QUIET)

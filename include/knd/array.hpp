@@ -8,12 +8,15 @@
 #include <knd/config.hpp>
 #include <knd/expr/functions.hpp>
 #include <knd/expr/operators.hpp>
+#include <knd/ops/add_at.hpp>
 #include <knd/ops/aggregate.hpp>
+#include <knd/ops/bincount.hpp>
 #include <knd/ops/comparison.hpp>
 #include <knd/ops/copy.hpp>
 #include <knd/ops/creation.hpp>
 #include <knd/ops/fuse.hpp>
 #include <knd/ops/grids.hpp>
+#include <knd/ops/histogram.hpp>
 #include <knd/ops/joining.hpp>
 #include <knd/ops/matrices.hpp>
 #include <knd/ops/members.hpp>
@@ -32,3 +35,4 @@
 #include <knd/ops/statistics.hpp>
 #include <knd/ops/take.hpp>
 #include <knd/ops/truth.hpp>
+#include <knd/ops/unique.hpp>

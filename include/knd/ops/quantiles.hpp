@@ -34,8 +34,9 @@ struct quantile_of_row {
     if (method == interpolation::nearest) return at(row, Kokkos::nearbyint(place));
 
     const auto below = static_cast<index_t>(place);
-    double t = place - static_cast<double>(below);
-    if (method == interpolation::midpoint) t = place > static_cast<double>(below) ? 0.5 : 0;
+    double t = method == interpolation::midpoint ? 0.5 : place - static_cast<double>(below);
+    // This holds even if the compiler fuses that subtraction with the product before it.
+    if (place == static_cast<double>(below)) t = 0;
     const auto low = convert<double>(read(row, below));
     const auto high = convert<double>(read(row, below + 1 < count ? below + 1 : below));
     // From the nearer end, so that the result is monotonic in q and exact at both.

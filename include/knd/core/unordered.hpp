@@ -1,0 +1,14 @@
+#pragma once
+
+namespace knd {
+
+/// Whether floats may be added in any order, which is faster but lets the last bits vary from run
+/// to run. For a run-time choice: unordered_t(flag).
+struct unordered_t {
+  constexpr explicit unordered_t(bool flag) : allowed(flag) {}
+  bool allowed;
+};
+
+inline constexpr unordered_t unordered(true);
+
+}  // namespace knd
