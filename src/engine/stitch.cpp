@@ -53,8 +53,10 @@ void stitch_on_host(const strided& matrix, std::span<const band> bands, index_t 
   const index_t rows = matrix.extents[0];
   const index_t start = bands.front().start;
   const index_t band_bytes = ceil_div((end - start) * size, std::ssize(bands));
-  const index_t height = std::min({rows, ceil_div(16384, band_bytes), index_t{512}});
-  const index_t width = ceil_div(131072, height * size);
+  constexpr index_t tile_bytes = 131072;
+  const index_t tallest = std::max<index_t>(512, tile_bytes / ((end - start) * size));
+  const index_t height = std::min({rows, ceil_div(16384, band_bytes), tallest});
+  const index_t width = ceil_div(tile_bytes, height * size);
   const index_t across = ceil_div(end - start, width);
   const index_t stride[] = {size, matrix.strides[0]};
   const auto move = end - start == std::ssize(bands) && rows >= 16 ? move_columns : move_bands;

@@ -69,7 +69,7 @@ TYPED_TEST(Joining, ManyPiecesOfEveryWidthStraddleTheTablesAndTiles) {
 
 TYPED_TEST(Joining, LongColumnsInterleave) {
   for (const index_t count : {2, 3, 5, 70}) {
-    const auto rows = test::sample<float, TypeParam>({count, 1030});
+    const auto rows = test::sample<float, TypeParam>({count, count < 9 ? 4200 : 600});
     EXPECT_NUMPY(knd::stack(rows, -1), "rows.T", rows);
   }
 }
