@@ -5,6 +5,7 @@
 #include <cufft.h>
 
 #include <knd/core/error.hpp>
+#include <knd/core/rearrange.hpp>
 #include <knd/core/space.hpp>
 #include <knd/engine/run.hpp>
 
@@ -173,8 +174,24 @@ void run_transposed(const fft_step& step) {
   copy_into(target, out, step.operation);
 }
 
+// A slab that fills the device by itself is worth a call of its own.
+bool has_large_slabs(const fft_step& step) {
+  constexpr index_t least_bytes = index_t{4} << 20;
+  return step.in.strides[0] >= least_bytes && step.in.strides[0] % fft_alignment == 0 &&
+         step.out.strides[0] % fft_alignment == 0;
+}
+
+void run_slabs(const fft_step& step) {
+  for (index_t slab = 0; slab < step.outer(); ++slab) {
+    run({step.operation, step.kind, step.lengths, narrowed(step.in, 0, slab, 1),
+         narrowed(step.out, 0, slab, 1), 1});
+  }
+}
+
 void run(const fft_step& step) {
-  if (step.outer() > 1 && step.inner() > 1) return run_transposed(step);
+  if (step.outer() > 1 && step.inner() > 1) {
+    return has_large_slabs(step) ? run_slabs(step) : run_transposed(step);
+  }
   const auto instance = current_instance<Kokkos::Cuda>();
   if (const cudaError_t status = cudaSetDevice(instance.cuda_device()); status != cudaSuccess) {
     fail<error>(step.operation, cudaGetErrorString(status));

@@ -28,6 +28,14 @@ const shape& checked_length(const char* operation, const fft::length& n) {
   return n.given;
 }
 
+shape half_lengths(const char* operation, const shape& extents, const axes& over, int sign) {
+  shape halves;
+  for (const index_t axis : over.resolve(extents.size(), operation)) {
+    halves.push_back(sign * (extents[static_cast<int>(axis)] / 2));
+  }
+  return halves;
+}
+
 fft_job::fft_job(const char* name, fft_kind direction, const shape& extents, const shape& asked,
                  const axes& over, fft::norm norm)
     : operation(name),

@@ -129,6 +129,15 @@ TEST(Fft, PromotesAsNumPyDoes) {
   EXPECT_NUMPY_NEAR(slack, knd::fft::fftn(x, {6}), "np.fft.fft(x, 6)", x);
 }
 
+TEST(Fft, TakesTheMiddleAxisOfLargeSlabs) {
+  const auto x = test::sample<double>({2, 8, 65536});
+  const auto moved = knd::copy(knd::swapaxes(x, 1, 2), knd::order::c);
+  const auto spectrum = knd::fft::rfft(x, _, 1);
+  EXPECT_LT(knd::max(knd::abs(knd::swapaxes(spectrum, 1, 2) - knd::fft::rfft(moved))).item(),
+            1e-12);
+  EXPECT_LT(knd::max(knd::abs(knd::fft::irfft(spectrum, _, 1) - x)).item(), 1e-13);
+}
+
 TEST(Fft, MakesAndScalesAnExpressionInOnePass) {
   const auto x = test::sample<float>({6, 8});
   const auto window = test::sample<float>({8});
@@ -137,6 +146,41 @@ TEST(Fft, MakesAndScalesAnExpressionInOnePass) {
                       n);
   }
   auto kernels = test::watch([&] { knd::fft::ifft(x * window); }).kernels;
+  std::erase(kernels, "knd::fft");
+  EXPECT_THAT(kernels, testing::ElementsAre("knd::fft_input"));
+}
+
+TEST(Fft, Frequencies) {
+  for (const index_t n : {0, 1, 2, 7, 8}) {
+    EXPECT_NUMPY(knd::fft::fftfreq(n, 0.3), "np.fft.fftfreq(n, 0.3)", n);
+    EXPECT_NUMPY(knd::fft::rfftfreq(n), "np.fft.rfftfreq(n)", n);
+  }
+}
+
+TEST(Fft, ShiftsTakeAnyAxes) {
+  auto inputs = test::awkward<complex64>();
+  inputs.push_back(test::sample<complex64>({2, 3, 4, 5}));
+  for (const auto& z : inputs) {
+    EXPECT_NUMPY(knd::fft::fftshift(z), "np.fft.fftshift(z) if z.ndim else z", z);
+    EXPECT_NUMPY(knd::fft::ifftshift(z, -1), "np.fft.ifftshift(z, -1)", z);
+    EXPECT_NUMPY(knd::fft::ifftshift(z, {1, 0}), "np.fft.ifftshift(z, (1, 0))", z);
+  }
+}
+
+TEST(Fft, ShiftsOverTheirOwnInput) {
+  for (const index_t n : {7, 100001}) {
+    const auto a = knd::arange(n);
+    a(_) = knd::fft::fftshift(a);
+    EXPECT_NUMPY(a, "np.fft.fftshift(np.arange(n))", n);
+    EXPECT_NUMPY(knd::fft::ifftshift(a), "np.arange(n)", n);
+  }
+}
+
+TEST(Fft, ShiftsAndScalesInOnePass) {
+  const auto z = test::sample<complex64>({7, 6});
+  EXPECT_NUMPY_NEAR(slack, knd::fft::ifft2(knd::fft::ifftshift(z)),
+                    "np.fft.ifft2(np.fft.ifftshift(z))", z);
+  auto kernels = test::watch([&] { knd::fft::ifft2(knd::fft::ifftshift(z)); }).kernels;
   std::erase(kernels, "knd::fft");
   EXPECT_THAT(kernels, testing::ElementsAre("knd::fft_input"));
 }

@@ -1,7 +1,8 @@
 // Where each frequency lies in a transform's result.
 #pragma once
 
-#include <knd/array/array.hpp>
+#include <knd/fft/job.hpp>
+#include <knd/ops/roll.hpp>
 
 namespace knd::detail {
 
@@ -39,6 +40,18 @@ array<T, Space> fftfreq(index_t n, double spacing = 1) {
 template <class T = double, class Space = device>
 array<T, Space> rfftfreq(index_t n, double spacing = 1) {
   return detail::frequencies<T, Space>("fft::rfftfreq", n, spacing, true);
+}
+
+/// Moves frequency 0 to the middle of each axis. It is lazy, as roll is.
+template <array_like X>
+auto fftshift(const X& x, const axes& over = axes::all()) {
+  return knd::roll(x, detail::half_lengths("fft::fftshift", x.shape(), over, 1), over);
+}
+
+/// Undoes fftshift.
+template <array_like X>
+auto ifftshift(const X& x, const axes& over = axes::all()) {
+  return knd::roll(x, detail::half_lengths("fft::ifftshift", x.shape(), over, -1), over);
 }
 
 }  // namespace knd::fft

@@ -43,6 +43,9 @@ struct fft_job {
 /// Throws if `n` is given and not positive. Over one axis, -1 has no meaning.
 const shape& checked_length(const char* operation, const fft::length& n);
 
+/// Half the length of each of the axes, times `sign`.
+shape half_lengths(const char* operation, const shape& extents, const axes& over, int sign);
+
 struct fft_library;
 const fft_library& fftw_library();
 const fft_library& cufft_library();
