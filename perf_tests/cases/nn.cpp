@@ -45,6 +45,12 @@ KND_BENCHMARK(maxpool2x2_64) {
   measure(0, [&] { return nn::max_pool(x, {2, 2}); });
 }
 
+KND_BENCHMARK(conv2d_3x3) {
+  const auto x = input({B, extent(64), extent(56), extent(56)});
+  const auto weights = input({extent(64), extent(64), 3, 3}, 1);
+  measure(0, [&] { return nn::conv2d(x, weights, 1, 1); });
+}
+
 KND_BENCHMARK(convolve_9) {
   const auto a = input({N}), v = input({extent(9)}, 1);
   measure(8 * N, [&] { return knd::convolve(a, v); });

@@ -26,6 +26,14 @@ def cases(xp: Any, s: Sizes) -> dict[str, Case]:
         x = xp.maximum(xp.maximum(x[..., :-2:2, :], x[..., 1:-1:2, :]), x[..., 2::2, :])
         return xp.maximum(xp.maximum(x[..., :-2:2], x[..., 1:-1:2]), x[..., 2::2])
 
+    def conv2d_3x3(x: Array, w: Array) -> Array:
+        n = x.shape[-1]
+        x = xp.pad(x, ((0, 0), (0, 0), (1, 1), (1, 1)))
+        patches = xp.stack([x[..., i : i + n, j : j + n] for i in range(3) for j in range(3)], 2)
+        return (w.reshape(len(w), -1) @ patches.reshape(len(x), -1, n * n)).reshape(
+            len(x), -1, n, n
+        )
+
     def correlate_3x3(A: Array, v: Array) -> Array:
         n = len(A) - 2
         return sum(v[i, j] * A[i : i + n, j : j + n] for i in range(3) for j in range(3))
@@ -53,6 +61,12 @@ def cases(xp: Any, s: Sizes) -> dict[str, Case]:
             maxpool3x3_padded, images, torch=lambda x: xp.max_pool2d(x, 3, 2, 1)
         ),
         "maxpool2x2_64": maxpool2x2_case(Input(1, 1, e(64), e(64))),
+        "conv2d_3x3": Case(
+            conv2d_3x3,
+            Input(s.B, e(64), e(56), e(56)),
+            Input(e(64), e(64), 3, 3, seed=1),
+            torch=lambda x, w: xp.conv2d(x, w, padding=1),
+        ),
         "convolve_9": Case(
             lambda a, v: xp.convolve(a, v), Input(N), Input(e(9), seed=1), torch=None
         ),

@@ -1,5 +1,6 @@
 // Softmax on the host. The input is evaluated into the result piece by piece, and each piece is
 // normalised while it is in the cache. Lines that are longer than a piece take a second sweep.
+#include <knd/nn/softmax_summary.hpp>
 #include <knd/ops/reducers.hpp>
 
 #include "engine/host_rows.hpp"
@@ -14,6 +15,14 @@ constexpr index_t fewest_columns = 256;  // shorter runs of memory would defeat 
 constexpr index_t cost_of_an_element = 8;
 
 using summary = softmax_summary<double>;
+
+/// One instruction, where NaN-aware maximum takes several. A NaN still reaches its line's sum.
+struct greatest_number : greatest {
+  template <class T>
+  static T join(T s, T x) {
+    return x > s ? x : s;
+  }
+};
 
 // Grows the tile over axes [first, last) towards `wanted` elements that are adjacent in the result.
 index_t grow(per_axis& tile, const iteration& loops, int first, int last, index_t wanted) {
@@ -64,7 +73,11 @@ class piece {
   /// The summaries of this piece's part of each line. Leaves the powers that they sum.
   const summary* summarise() {
     T* const tops = per_line_;
-    fold(extreme_reducer<T, greatest>{}, data_, pitch_, tops);
+    if (lines_.kernel.kind == softmax_kind::classified) {
+      fold(extreme_reducer<T, greatest>{}, data_, pitch_, tops);
+    } else {
+      fold(extreme_reducer<T, greatest_number>{}, data_, pitch_, tops);
+    }
     for (index_t k = 0; k < count(); ++k) own_[k].top = tops[k];
     exponentiate(own_);
     auto* const sums = memory_.items<double>(count());
@@ -142,6 +155,19 @@ class piece {
     }
   }
 
+  /// The first position in a line that may be its argmax, or length_.
+  index_t first_top(const T* x, const softmax_summary<T> total) const {
+    constexpr index_t block = 64;
+    index_t top = 0;
+    for (; pitch_ == 1 && top + block <= length_; top += block) {
+      int hits = 0;
+      for (index_t i = top; i < top + block; ++i) hits += total.is_top(x[i]) ? 1 : 0;
+      if (hits > 0) break;
+    }
+    while (top < length_ && !total.is_top(x[top * pitch_])) ++top;
+    return top;
+  }
+
   void classify(const summary* totals) const {
     const softmax_labels& labels = lines_.labels;
     for (index_t k = 0; k < count(); ++k) {
@@ -153,8 +179,7 @@ class piece {
         static_cast<T*>(labels.loss)[line] =
             static_cast<T>(std::log(total.sum) - (x[label * pitch_] - total.origin()));
       }
-      index_t top = 0;
-      while (top < length_ && !total.is_top(x[top * pitch_])) ++top;
+      const index_t top = first_top(x, {static_cast<T>(total.top), 0});
       if (top < length_) Kokkos::atomic_min(labels.argmax + line, first_position_ + top);
     }
   }

@@ -83,6 +83,14 @@ TYPED_TEST(Softmax, FusesABias) {
               testing::ElementsAre("knd::softmax"));
 }
 
+TYPED_TEST(Softmax, FusesARoll) {
+  const auto z = test::sample<float, TypeParam>({3, 5, 40});
+  for (int axis = 0; axis < 3; ++axis) {
+    EXPECT_NUMPY_ULP(slack, knd::nn::softmax(knd::roll(z, 2, 1), axis),
+                     "x = np.roll(z, 2, 1);" + formulas + "p", z, axis);
+  }
+}
+
 TEST(Softmax, IntegersGiveFloats) {
   const auto x = test::sample<std::int32_t>({4, 6});
   EXPECT_NUMPY_ULP(slack, knd::nn::softmax(x), "scipy.special.softmax(x, -1)", x);

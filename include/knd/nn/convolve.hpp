@@ -3,8 +3,8 @@
 
 #include <knd/expr/arithmetic.hpp>
 #include <knd/expr/functions.hpp>
+#include <knd/linalg/kernels.hpp>
 #include <knd/nn/convolve_plan.hpp>
-#include <knd/nn/operand.hpp>
 #include <knd/nn/window_kernels.hpp>
 #include <knd/ops/reductions.hpp>
 
@@ -41,12 +41,12 @@ auto convolution(const char* label, const A& a, const V& v, convolve_mode mode) 
                                  kernel_for<space>(label, sum)};
   const auto second = [&] {
     if constexpr (Correlates && is_complex<value_t<V>>) {
-      return elements_as<T>(knd::conj(v));
+      return linalg::elements_as<T>(knd::conj(v));
     } else {
-      return elements_as<T>(v);
+      return linalg::elements_as<T>(v);
     }
   };
-  return array<T, space>(convolved(kernels, elements_as<T>(a), second(), mode, Correlates));
+  return array<T, space>(convolved(kernels, linalg::elements_as<T>(a), second(), mode, Correlates));
 }
 
 }  // namespace detail

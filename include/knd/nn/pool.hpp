@@ -1,7 +1,7 @@
 // Max pooling over an array's last one, two or three axes.
 #pragma once
 
-#include <knd/nn/operand.hpp>
+#include <knd/linalg/kernels.hpp>
 #include <knd/nn/window_kernels.hpp>
 #include <knd/ops/creation.hpp>
 
@@ -58,7 +58,8 @@ strided pooled(const char* label, const sliding& windows, const X& x) {
   using T = value_t<X>;
   static_assert(std::is_arithmetic_v<T>, "knd: max_pool takes real numbers");
   return fold_windows(windows.operation, window_kernel_for<typename X::space_type, Fold<T>>(label),
-                      windows.geometry, windows.result_extents, dense_as<T>(x));
+                      windows.geometry, windows.result_extents,
+                      contiguous(x.eval().untyped(), order::c));
 }
 
 }  // namespace knd::detail

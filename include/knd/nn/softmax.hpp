@@ -1,7 +1,7 @@
 // Softmax and cross-entropy. Each fuses its input expression, and runs at once.
 #pragma once
 
-#include <knd/nn/operand.hpp>
+#include <knd/linalg/kernels.hpp>
 #include <knd/nn/softmax_teams.hpp>
 #include <knd/ops/reductions.hpp>
 #include <knd/ops/reshape.hpp>
@@ -49,7 +49,7 @@ auto checked_labels(const char* operation, const shape& extents, int axis, const
                         " is out of range for ", extents[axis], " classes");
     }
   }
-  return array<index_t, typename L::space_type>(elements_as<index_t>(labels));
+  return array<index_t, typename L::space_type>(linalg::elements_as<index_t>(labels));
 }
 
 struct minus_one_hot {

@@ -4,6 +4,7 @@
 
 #include <knd/engine/reduce_teams.hpp>
 #include <knd/nn/softmax_plan.hpp>
+#include <knd/nn/softmax_summary.hpp>
 
 namespace knd::detail {
 

@@ -89,4 +89,12 @@ strided patches_of(const sliding& windows, const strided& x);
 /// The patches as a new array (..., window..., channel and tap).
 strided patch_rows(const sliding& windows, const strided& x);
 
+/// result = matmul(weights, patches), for a matrix and two stacks of them.
+using layer_product = void (*)(const strided& weights, const strided& patches,
+                               const strided& result);
+
+/// conv2d of two arrays of one type.
+strided apply_layer(const strided& x, const strided& weights, const shape& stride,
+                    const shape& padding, layer_product multiply);
+
 }  // namespace knd::detail
