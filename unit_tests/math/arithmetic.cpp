@@ -135,7 +135,8 @@ TEST(Comparisons, WithATolerance) {
       }
     }
   }
-  const knd::array<std::int64_t> large{INT64_MAX}, less{INT64_MAX - 1};
+  const knd::array<std::int64_t> large{INT64_MAX};
+  const knd::array<std::uint64_t> less{INT64_MAX - 1};
   EXPECT_NUMPY(knd::array_equal(large, less), "False");
 }
 
@@ -164,15 +165,15 @@ TEST(Rounding, ToDecimalsAgreesWithNumpy) {
   }
 }
 
-knd::array<double> scaled_gap(const knd::array<float>& x, const knd::array<std::int16_t>& n) {
-  return knd::map(
-      KOKKOS_LAMBDA(float a, std::int16_t b, double scale) { return (double{a} - b) * scale; }, x,
-      n, 0.5);
-}
+struct scaled_gap {
+  KOKKOS_FUNCTION double operator()(float a, std::int16_t b, double scale) const {
+    return (double{a} - b) * scale;
+  }
+};
 
 TEST(Map, BroadcastsOperandsOfAnyTypes) {
   for (const auto& [x, n] : pairs<float, std::int16_t>()) {
-    EXPECT_NUMPY(scaled_gap(x, n), "(x.astype(float) - n) * 0.5", x, n);
+    EXPECT_NUMPY(knd::map(scaled_gap{}, x, n, 0.5), "(x.astype(float) - n) * 0.5", x, n);
   }
 }
 

@@ -14,7 +14,7 @@ template <class Node>
 struct shortcut {
   static constexpr bool exists = false;
   static bool applies(const Node& /*node*/) { return true; }
-  static const Node& take(const Node& node) { return node; }
+  static const Node& take(const Node& node) { return node; }  // NOLINT(*-ref-from-parameter)
 };
 
 template <class Node>

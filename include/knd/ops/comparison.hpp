@@ -18,7 +18,7 @@ bool allclose(const X& x, const Y& y, double rtol = 1e-5, double atol = 1e-8,
 template <array_like X, array_like Y>
 bool array_equal(const X& x, const Y& y, [[maybe_unused]] bool equal_nan = false) {
   if (x.shape() != y.shape()) return false;
-  if constexpr (detail::inexact<detail::rule::common<X, Y>>) {
+  if constexpr (detail::inexact<detail::value_t<X>> || detail::inexact<detail::value_t<Y>>) {
     return knd::allclose(x, y, 0, -1, equal_nan);  // no gap is within a negative tolerance
   } else {
     return knd::all(knd::equal(x, y)).item();
