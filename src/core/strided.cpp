@@ -17,8 +17,10 @@ namespace {
 // A moved-from array must not go on pointing at memory that it no longer holds.
 void make_empty(strided& a) {
   a.data = nullptr;
-  a.extents = shape(0);
-  a.strides = shape(a.itemsize);
+  // Copied, because a shape that was built a moment ago is slow to read back.
+  static const shape no_elements(0);
+  a.extents = a.strides = no_elements;
+  a.strides[0] = a.itemsize;
 }
 
 }  // namespace
