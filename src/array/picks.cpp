@@ -94,22 +94,26 @@ strided beside(const strided& a, const strided& indices) {
   return indices.where == a.where ? indices : copy_of(indices, *a.where);
 }
 
-/// Indices into one axis of the view. A mask that spans several has a divisor for each.
+/// Indices into one axis of the view, or into several that step evenly through memory.
 struct axis_indices {
   strided indices;
-  index_t extent, stride, divisor;
+  index_t extent, stride;
 };
 
-void add_mask_axes(std::vector<axis_indices>& all, const strided& view, const indexed_axis& at) {
-  index_t divisor = 1;
+void add_mask_axes(std::vector<axis_indices>& all, const strided& view, const indexed_axis& at,
+                   const gather_kernels& kernels) {
+  const std::size_t first = all.size();
   for (int axis = at.in_view + at.count() - 1; axis >= at.in_view; --axis) {
-    if (axis < at.in_view + at.count() - 1 &&
-        view.strides[axis] == all.back().stride * all.back().extent) {
+    if (all.size() > first && view.strides[axis] == all.back().stride * all.back().extent) {
       all.back().extent *= view.extents[axis];
     } else {
-      all.push_back({*at.part->indices, view.extents[axis], view.strides[axis], divisor});
+      all.push_back({*at.part->indices, view.extents[axis], view.strides[axis]});
     }
-    divisor *= view.extents[axis];
+  }
+  index_t divisor = 1;
+  for (std::size_t k = first; all.size() > first + 1 && k < all.size(); ++k) {
+    all[k].indices = kernels.unravelled(all[k].indices, {divisor, all[k].extent});
+    divisor *= all[k].extent;
   }
 }
 
@@ -130,10 +134,9 @@ axis_indices combine(const std::vector<axis_indices>& all, strided& first,
   strided sum = allocate(*first.where, sizeof(index_t), shape(), "array");
   fill(sum, &origin);
   for (const axis_indices& one : all) {
-    sum = kernels.add_term(sum, one.indices,
-                           {{one.extent, mode::wrap}, one.stride / stride, one.divisor});
+    sum = kernels.add_term(sum, one.indices, {one.extent, one.stride / stride});
   }
-  return {sum, extent, stride, 1};
+  return {sum, extent, stride};
 }
 
 void drop_axes(strided& a, int axis, int count) {
@@ -172,11 +175,11 @@ picks subscript_picks(const strided& a, std::span<const advanced_part> parts,
   std::vector<axis_indices> all;
   for (const indexed_axis& at : indexed) {
     if (at.part->what == kind::mask) {
-      add_mask_axes(all, view, at);
+      add_mask_axes(all, view, at, kernels);
     } else {
       if (!none) check_indices(kernels, *at.part->indices, a.extents, at.in_array, "array");
       all.push_back(
-          {beside(a, *at.part->indices), view.extents[at.in_view], view.strides[at.in_view], 1});
+          {beside(a, *at.part->indices), view.extents[at.in_view], view.strides[at.in_view]});
     }
   }
   strided first = view;

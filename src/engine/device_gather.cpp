@@ -113,8 +113,7 @@ void gather_on_device(strided target, picks from) {
 void scatter_on_device(picks to, strided values) {
   backend& where = *to.whole.where;
   if (to.indices.itemsize != sizeof(index_t)) {
-    to.indices =
-        to.kernels->add_term(zeros(where, sizeof(index_t), shape()), to.indices, {to.pick.rule, 1});
+    to.indices = to.kernels->add_term(zeros(where, sizeof(index_t), shape()), to.indices, {0, 1});
   }
   strided lost = order_matters(to, values) ? lost_writes(to) : zeros(where, 1, shape());
   split_into_words(to, values, &lost);

@@ -1,7 +1,9 @@
 #include "indexing/spaces.hpp"
 
+#if !defined(KOKKOS_ENABLE_CUDA) && !defined(KOKKOS_ENABLE_HIP)  // which need no emulation
 template const knd::detail::gather_kernels&
 knd::detail::make_gather_kernels<test::emulated_device>();
+#endif
 
 namespace {
 

@@ -92,6 +92,16 @@ class masked_expression
     return known();
   }
 
+  detail::picks picked() const {
+    std::vector<detail::advanced_part> parts = parts_;
+    for (detail::advanced_part& part : parts) {
+      if (part.what == detail::advanced_part::kind::mask) {
+        part.indices = detail::true_positions(mask_);
+      }
+    }
+    return detail::subscript_picks(array_, parts, detail::gather_kernels_of<Space>());
+  }
+
   /// What the mask chooses from, with the mask's axes last.
   const array<T, Space>& unmasked() const { return unmasked_; }
 
@@ -114,16 +124,6 @@ class masked_expression
   void require_writable() const {
     if (of_temporary_) detail::fail_lost_write();
     mask_reads_.list("assign");
-  }
-
-  detail::picks picked() const {
-    std::vector<detail::advanced_part> parts = parts_;
-    for (detail::advanced_part& part : parts) {
-      if (part.what == detail::advanced_part::kind::mask) {
-        part.indices = detail::true_positions(mask_);
-      }
-    }
-    return detail::subscript_picks(array_, parts, detail::gather_kernels_of<Space>());
   }
 
   detail::strided compute() const {

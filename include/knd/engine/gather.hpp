@@ -28,15 +28,25 @@ struct picks {
   const gather_kernels* kernels;
 };
 
-/// What one array of indices adds to a sum: rule(index / divisor) * step.
+/// Adds to a sum what an index that has been checked stands for.
 struct index_term {
   KOKKOS_FORCEINLINE_FUNCTION index_t operator()(index_t sum, index_t index) const {
-    return sum + rule(divisor == 1 ? index : index / divisor) * step;
+    // Unsigned, so that an index which changed after its check merely wraps.
+    const auto position = static_cast<std::uint64_t>(index + (index < 0 ? extent : 0));
+    return static_cast<index_t>(static_cast<std::uint64_t>(sum) +
+                                position * static_cast<std::uint64_t>(step));
   }
 
-  index_rule rule;
-  index_t step;
-  index_t divisor = 1;
+  index_t extent, step;
+};
+
+/// One axis's index, given a position in C order.
+struct unravel {
+  KOKKOS_FORCEINLINE_FUNCTION index_t operator()(index_t position) const {
+    return position / divisor % extent;
+  }
+
+  index_t divisor, extent;
 };
 
 /// Where a device's threads agree on the last write to each element. Entries start at 0.
@@ -60,6 +70,7 @@ class gather_kernels {
   virtual strided reach(const strided& indices) const = 0;
   virtual strided add_term(const strided& sum, const strided& indices,
                            const index_term& term) const = 0;
+  virtual strided unravelled(const strided& positions, const unravel& axis) const = 0;
 
   // Device only. The items are words of 1, 2, 4, 8 or 16 bytes.
   virtual void gather(const strided& target, const picks& from) const = 0;

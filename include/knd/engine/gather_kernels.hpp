@@ -92,6 +92,12 @@ class gather_kernels_in final : public gather_kernels {
     });
   }
 
+  strided unravelled(const strided& positions, const unravel& axis) const override {
+    const auto node = make_apply(axis, leaf<index_t>{});
+    return evaluate(*positions.where, sizeof(index_t), kernel_for<Space>("knd::indices", node),
+                    with(operands(), positions));
+  }
+
   void gather(const strided& target, const picks& from) const override {
     for_word(target, [&]<class Word>(Word /*unused*/) {
       for_index(from.indices, [&]<class Index>(Index /*unused*/) {

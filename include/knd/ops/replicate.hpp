@@ -3,6 +3,7 @@
 
 #include <knd/engine/compact.hpp>
 #include <knd/ops/reductions.hpp>
+#include <knd/ops/searching.hpp>
 #include <knd/ops/take.hpp>
 
 namespace knd {
@@ -19,30 +20,14 @@ void require_counts_within(index_t least, index_t most, index_t number);
 /// the host.
 strided repeated_positions(const strided& counts);
 
-/// The position whose copies include number k, given the number at which each one's copies end.
-struct repeated_position {
-  KOKKOS_FUNCTION index_t operator()(index_t k) const {
-    index_t first = 0;
-    for (index_t left = number; left > 1; left -= left / 2) {
-      if (ends[first + left / 2 - 1] <= k) first += left / 2;
-    }
-    return first;
-  }
-
-  const index_t* ends;
-  index_t number;
-};
-
 template <class Space>
 strided repeated_positions_on_device(const array<index_t, Space>& counts) {
   if (counts.size() == 0) return counts.untyped();
   require_counts_within(knd::min(counts).item(), knd::max(counts).item(), counts.size());
   const strided ends = scan_with<Space, running_count>("repeat", "knd::repeat", counts.node(),
                                                        reads_of("repeat", counts), 0);
-  const repeated_position search{reinterpret_cast<const index_t*>(ends.data), counts.size()};
-  return knd::map(search, counting<Space>(shape(last_count(ends)), shape(1), 0, "repeat"))
-      .eval()
-      .untyped();
+  const auto copies = counting<Space>(shape(last_count(ends)), shape(1), 0, "repeat");
+  return knd::searchsorted(array<index_t, Space>(ends), copies, side::right).untyped();
 }
 
 }  // namespace detail
