@@ -5,6 +5,7 @@
 #include <knd/linalg/factors.hpp>
 
 #include "linalg/blas.hpp"
+#include "linalg/host_streams.hpp"
 #include "linalg/stacks.hpp"
 
 namespace knd::detail::linalg {
@@ -55,7 +56,7 @@ strided reduce_stacks(const product_kernels& kernels, const strided& a, const st
 
 strided inner_product(const product_kernels& kernels, const strided& a, const strided& b,
                       std::uint32_t mask, bool conjugate) {
-  // Kokkos Kernels' dot always conjugates.
+  // Kokkos Kernels' dot always conjugates, and strides through its vectors with an int.
   if (kokkos_kernels::has_dot(*a.where) && is_blas_type(kernels.type) &&
       (conjugate || kernels.type.kind == kind::floating) && a.extents == b.extents &&
       a.size() > 0 && a.size() <= INT_MAX / 2 && is_contiguous(a, order::c) &&
@@ -78,6 +79,7 @@ bool try_multiply_into(const product_kernels& kernels, const strided& a, const s
   const stacked_product p = describe(a, b, c);
   const dtype type = kernels.type;
   const bool passes_on = is_blas_type(type) && kokkos_kernels::reaches_vendor(where);
+  const bool is_single = is_blas_type(type) && p.count == 1;
   const bool has_gemm = passes_on || (is_blas_type(type) && vendor::has_gemm(where));
 
   if (p.k == 0) {
@@ -87,10 +89,13 @@ bool try_multiply_into(const product_kernels& kernels, const strided& a, const s
   } else if (is_small(p, where)) {
     run_tiles(kernels, where, p, by);
   } else if (p.k == 1) {
-    const bool is_ger = passes_on && p.count == 1 && beta_is_one(type, by);
-    if (!is_ger || !try_ger(type, where, p, by)) kernels.scale_products(a, b, c, by);
+    const bool is_ger = is_single && beta_is_one(type, by);
+    const bool done = is_ger && (passes_on ? try_ger(type, where, p, by)
+                                           : where.on_host() && try_host_ger(type, where, p, by));
+    if (!done) kernels.scale_products(a, b, c, by);
   } else if (p.m == 1 || p.n == 1) {
-    return passes_on && p.count == 1 && try_gemv(type, where, p, by);
+    return is_single && (passes_on ? try_gemv(type, where, p, by)
+                                   : where.on_host() && try_host_gemv(type, where, p, by));
   } else if (has_gemm && std::max({p.m, p.n, p.k}) <= INT_MAX) {
     if (!suits_blas(c)) return false;
     const strided x = dense_for_blas(a), y = dense_for_blas(b);

@@ -33,17 +33,14 @@ struct host_tiles {
     }
   }
 
-  static void add_multiple(row& sums, const T x, const row& y) {
-#pragma omp simd
-    for (int j = 0; j < Width; ++j) {
-      if constexpr (is_complex<T>) {
-        sums[0][j] = sums[0][j] + x.real() * y[0][j] - x.imag() * y[1][j];
-        sums[1][j] = sums[1][j] + x.real() * y[1][j] + x.imag() * y[0][j];
-      } else if constexpr (std::is_same_v<T, bool>) {
-        sums[0][j] |= static_cast<lane>(lane{x} & y[0][j]);
-      } else {
-        sums[0][j] = multiply_add(x, y[0][j], sums[0][j]);
-      }
+  static void add_multiple(row& sums, int j, const T& x, lane y, [[maybe_unused]] lane y_imag) {
+    if constexpr (is_complex<T>) {
+      sums[0][j] = sums[0][j] + x.real() * y - x.imag() * y_imag;
+      sums[1][j] = sums[1][j] + x.real() * y_imag + x.imag() * y;
+    } else if constexpr (std::is_same_v<T, bool>) {
+      sums[0][j] |= static_cast<lane>(lane{x} & y);
+    } else {
+      sums[0][j] = multiply_add(x, y, sums[0][j]);
     }
   }
 
@@ -72,10 +69,16 @@ struct host_tiles {
       const index_t i1 = i + (rows > 1 ? 1 : 0), i2 = i1 + (rows > 2 ? 1 : 0), i3 = i + rows - 1;
       row sums[height] = {};
       for (index_t l = 0; l < terms; ++l) {
-        add_multiple(sums[0], entry<T>(a, i, l), panel[l]);
-        add_multiple(sums[1], entry<T>(a, i1, l), panel[l]);
-        add_multiple(sums[2], entry<T>(a, i2, l), panel[l]);
-        add_multiple(sums[3], entry<T>(a, i3, l), panel[l]);
+        const T x0 = entry<T>(a, i, l), x1 = entry<T>(a, i1, l);
+        const T x2 = entry<T>(a, i2, l), x3 = entry<T>(a, i3, l);
+#pragma omp simd
+        for (int j = 0; j < Width; ++j) {
+          const lane y = panel[l][0][j], y_imag = panel[l][parts - 1][j];
+          add_multiple(sums[0], j, x0, y, y_imag);
+          add_multiple(sums[1], j, x1, y, y_imag);
+          add_multiple(sums[2], j, x2, y, y_imag);
+          add_multiple(sums[3], j, x3, y, y_imag);
+        }
       }
       for (int r = 0; r < rows; ++r) {
         if (stores_rows) {
