@@ -1,0 +1,3 @@
+knd_add_unit_test(linalg)
+# The expected routes depend on how Kokkos Kernels was configured.
+target_link_libraries(test_linalg PRIVATE Kokkos::kokkoskernels)
