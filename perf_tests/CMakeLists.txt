@@ -53,6 +53,10 @@ foreach(family IN LISTS families)
   knd_add_benchmarks(${family})
 endforeach()
 
+# This family also calls the libraries under knd's products, as yardsticks.
+target_link_libraries(knd_cases_linalg PRIVATE Kokkos::kokkoskernels
+                      $<TARGET_NAME_IF_EXISTS:BLAS::BLAS> $<TARGET_NAME_IF_EXISTS:CUDA::cublas>)
+
 add_test(NAME benchmark_answers
          COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/compare.py" --binary
                  $<TARGET_FILE:knd_bench> --check --tiny --shift 1 --peers numpy,eigen)
