@@ -49,17 +49,9 @@ class Knd(CMakePackage, CudaPackage):
     requires("^kokkos+wrapper", when="+cuda %gcc")
     requires("^kokkos+cuda_lambda", when="+cuda ^kokkos@:4")
 
-    # Without a vendor BLAS, Kokkos Kernels runs its own, far slower kernels.
+    # knd reaches the host's BLAS through Kokkos Kernels, so it needs no CBLAS interface.
     depends_on("kokkos-kernels@4.7:5 +blas")
     depends_on("kokkos-kernels+cuda+cublas", when="+cuda")
-    depends_on("blas")
-    requires(
-        "^[virtuals=blas] openblas",
-        "^[virtuals=blas] intel-oneapi-mkl",
-        "^[virtuals=blas] blis+cblas",
-        "^[virtuals=blas] netlib-lapack",
-        msg="knd needs a BLAS with the CBLAS interface",
-    )
 
     depends_on("fftw-api@3", when="+fft")
     requires("^fftw precision=float,double", when="+fft ^[virtuals=fftw-api] fftw")
@@ -71,6 +63,7 @@ class Knd(CMakePackage, CudaPackage):
             self.define("KND_BUILD_TESTS", False),
             self.define("KND_BUILD_EXAMPLES", False),
             self.define("KND_BUILD_BENCHMARKS", False),
+            self.define("CMAKE_DISABLE_FIND_PACKAGE_BLAS", True),
             self.define_from_variant("KND_ENABLE_FFT", "fft"),
             self.define_from_variant("BUILD_SHARED_LIBS", "shared"),
         ]
