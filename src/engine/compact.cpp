@@ -1,5 +1,6 @@
 // Stream compaction on the host: count each block of the mask, then let threads fill their shares.
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <knd/core/rearrange.hpp>
 #include <knd/engine/compact.hpp>
@@ -8,6 +9,11 @@
 
 #include "engine/flat.hpp"
 #include "engine/host_tasks.hpp"
+
+#if defined(__AVX512BW__) && defined(__AVX512VL__) && !defined(__CUDACC__) && !defined(__HIP__)
+#define KND_COMPRESSES
+#include <immintrin.h>
+#endif
 
 namespace knd::detail {
 namespace {
@@ -44,21 +50,41 @@ void put_chosen(const std::uint8_t* flags, index_t first, index_t last, index_t 
   for (; first < last; ++first) one(first);
 }
 
-// After each block, calls finish with the range of results that it filled.
-template <class Put, class Finish>
-void for_chosen(const selection& chosen, Put put, Finish finish) {
+// Calls fill(first, last, to, count) for each block [first, last) that has a true flag.
+template <class Fill>
+void for_blocks(const selection& chosen, Fill fill) {
   const index_t size = chosen.flags.size();
   const auto* const ends = reinterpret_cast<const index_t*>(chosen.ends.data);
   const auto fill_blocks = [&](index_t first, index_t last) {
     for (index_t b = first; b < last; ++b) {
       const index_t to = b == 0 ? 0 : ends[b - 1];
-      if (ends[b] == to) continue;
-      put_chosen(flags_of(chosen), b * block, std::min((b + 1) * block, size), to,
-                 ends[b] - to < sparse_block, put);
-      finish(to, ends[b]);
+      if (ends[b] > to) fill(b * block, std::min((b + 1) * block, size), to, ends[b] - to);
     }
   };
   share_out(*chosen.flags.where, "knd::compact", chosen.ends.size(), size, fill_blocks);
+}
+
+// Moves whole vectors of 4- or 8-byte values where the processor can compress them, and advances
+// `first` and `to` past them.
+[[gnu::always_inline]] inline void move_vectors(
+    [[maybe_unused]] const std::uint8_t* flags, [[maybe_unused]] std::byte* results,
+    [[maybe_unused]] const std::byte* values, [[maybe_unused]] int size,
+    [[maybe_unused]] index_t& first, [[maybe_unused]] index_t last, [[maybe_unused]] index_t& to) {
+#ifdef KND_COMPRESSES
+  if (size != 4 && size != 8) return;
+  for (; first + 64 / size <= last; first += 64 / size) {
+    // One flag for each 4-byte word.
+    const auto* const at = reinterpret_cast<const __m128i*>(flags + first);
+    const __m128i few = size == 4 ? _mm_loadu_si128(at) : _mm_loadl_epi64(at);
+    const __m128i each = size == 4 ? few : _mm_unpacklo_epi8(few, few);
+    const __mmask16 wanted = _mm_test_epi8_mask(each, each);
+    const int words = std::popcount(unsigned{wanted});
+    const __m512i packed =
+        _mm512_maskz_compress_epi32(wanted, _mm512_loadu_si512(values + first * size));
+    _mm512_mask_storeu_epi32(results + to * size, static_cast<__mmask16>((1 << words) - 1), packed);
+    to += words * 4 / size;
+  }
+#endif
 }
 
 template <class Size>
@@ -66,7 +92,12 @@ void move_chosen(const selection& chosen, std::byte* results, const std::byte* v
   const auto put = [=](index_t to, index_t from) {
     std::memcpy(results + to * size, values + from * size, static_cast<std::size_t>(size));
   };
-  for_chosen(chosen, put, [](index_t /*first*/, index_t /*last*/) {});
+  for_blocks(chosen, [&](index_t first, index_t last, index_t to, index_t count) {
+    const index_t end = to + count;
+    const bool sparse = count < sparse_block;
+    if (!sparse) move_vectors(flags_of(chosen), results, values, size, first, last, to);
+    if (to < end) put_chosen(flags_of(chosen), first, last, to, sparse, put);
+  });
 }
 
 template <int... Sizes>
@@ -123,7 +154,11 @@ void locate_on_host(const selection& chosen, const strided& result) {
       }
     }
   };
-  for_chosen(chosen, [=](index_t to, index_t from) { positions[to] = from; }, unravel);
+  const auto put = [=](index_t to, index_t from) { positions[to] = from; };
+  for_blocks(chosen, [&](index_t first, index_t last, index_t to, index_t count) {
+    put_chosen(flags_of(chosen), first, last, to, count < sparse_block, put);
+    unravel(to, to + count);
+  });
 }
 
 flat_plan plan_in_c_order(const operands& reads, const char* operation) {

@@ -7,20 +7,20 @@
 #include "engine/flat.hpp"
 #include "engine/host_scan.hpp"
 #include "engine/iteration.hpp"
-#include "engine/tune.hpp"
 
 namespace knd::detail {
 namespace {
 
-constexpr index_t strip = 32;  // columns enough to fill the lines of the cache
+constexpr index_t strip = 32;          // columns enough to fill the lines of the cache
+constexpr index_t most_siblings = 32;  // in the tree of tiles; one lane polls each
 
 scan_tiles cut_into_tiles(const scan_shape& matrix, const scan_kernel& kernel) {
-  const index_t longest_run = std::min<index_t>(kernel.longest_run, TUNE(SR, 99));
+  const index_t longest_run = kernel.longest_run;
   index_t width = matrix.columns;
   if (width >= 2 * strip) {  // as many strips as the rows leave lanes and scratch memory for
     const index_t strips =
         (kernel.state_size > 8 ? 2 : most_lanes / strip) / ceil_div(matrix.rows, longest_run);
-    width = std::min(width, std::max<index_t>(strips, TUNE(SW, 1)) * strip);
+    width = std::min(width, std::max<index_t>(strips, 1) * strip);
   }
   const index_t run = std::min(longest_run, ceil_div(matrix.rows, most_lanes / width) | 1);
   const index_t runs = std::min(most_lanes / width, ceil_div(matrix.rows, run));
@@ -35,7 +35,9 @@ scan_tiles cut_into_tiles(const scan_shape& matrix, const scan_kernel& kernel) {
   tiles.width = static_cast<int>(width);
   tiles.runs = static_cast<int>(runs);
   tiles.run = static_cast<int>(run);
-  const auto children = static_cast<unsigned>(std::min<index_t>(runs, TUNE(SC, 32)));
+  tiles.lanes = static_cast<int>(runs * width);
+  tiles.per_width = static_cast<int>(ceil_div(65536, width));
+  const auto children = static_cast<unsigned>(std::min<index_t>(runs, most_siblings));
   if (tiles.count > tiles.strips) tiles.tree_bits = static_cast<int>(std::bit_width(children)) - 1;
   return tiles;
 }

@@ -32,6 +32,16 @@ TYPED_TEST(Compaction, KeepsTheOrderAcrossBlocksAtAnyDensity) {
   }
 }
 
+TEST(Extract, MovesElementsOfEveryWidth) {
+  const auto mask = test::sample<bool, knd::host>({4203});
+  const auto check = [&](const auto& x) {
+    EXPECT_NUMPY(knd::extract(mask, x), "x[mask]", x, mask);
+  };
+  check(test::sample<std::int16_t, knd::host>(mask.shape()));
+  check(test::sample<double, knd::host>(mask.shape()));
+  check(test::sample<Kokkos::complex<double>, knd::host>(mask.shape()));
+}
+
 TYPED_TEST(Compaction, CountsMillions) {
   const auto x = knd::ones<bool, TypeParam>({5'000'001});
   x(knd::slice(knd::_, knd::_, 5)) = false;

@@ -71,7 +71,7 @@ TEST(Scans, TakeNanAndInfinities) {
                        axis);
     }
   }
-  EXPECT_TRUE(std::signbit(knd::cumsum(knd::array<float>{-0.0F}).item()));
+  EXPECT_TRUE(std::signbit(knd::cumsum(knd::full<float>({40}, -0.0F))(39).item()));
 }
 
 TEST(Scans, WidenAndWrapIntegers) {

@@ -26,12 +26,9 @@ struct pack_teams {
     const index_t first = index_t{member.league_rank()} * tile;
     const auto count = static_cast<int>(size - first < tile ? size - first : tile);
     lane_step(member, most_lanes, [&](int lane) {
-      KND_NO_UNROLL
-      for (int i = lane; i < count; i += batch * most_lanes) {
-        mask.template read<batch>(
-            first + i, most_lanes, [&](int s) { return i + s * most_lanes < count; },
-            [&](int s, bool flag) { flags[i + s * most_lanes] = flag ? 1 : 0; });
-      }
+      mask.template read_all<batch>(
+          first + lane, most_lanes, (count - lane + most_lanes - 1) / most_lanes,
+          [&](int s, bool flag) { flags[lane + s * most_lanes] = flag ? 1 : 0; });
       for (int i = count + lane; i < tile; i += most_lanes) flags[i] = 0;
     });
     lane_step(member, most_lanes, [&](int lane) {

@@ -77,6 +77,25 @@ class flat_reader {
     }
   }
 
+  /// The same for every s below `count`. Whole batches of one stride take no test for each load.
+  template <int Batch, class Use>
+  KOKKOS_FORCEINLINE_FUNCTION void read_all(index_t first, index_t step, int count,
+                                            const Use& use) const {
+    constexpr int small_batch = Batch < 6 ? Batch : 6;
+    int done = 0;
+    const auto use_next = [&](int s, const value_type& x) { use(done + s, x); };
+    if (rank_ == 1) {
+      KND_NO_UNROLL
+      for (; done + Batch <= count; done += Batch, first += Batch * step) {
+        read<Batch>(first, step, [](int /*s*/) { return true; }, use_next);
+      }
+    }
+    KND_NO_UNROLL
+    for (; done < count; done += small_batch, first += small_batch * step) {
+      read<small_batch>(first, step, [&](int s) { return s < count - done; }, use_next);
+    }
+  }
+
  private:
   static constexpr int ports = Node::arity;
 

@@ -18,12 +18,23 @@ struct state_board {
   static constexpr int words_per_state = sizeof(State) / 4;
   static_assert(sizeof(State) % 4 == 0);
 
+  // On a GPU, Kokkos' atomic load and store are loops of compare-and-swap, and many tiles poll one
+  // word. A volatile access is whole there, and reaches the memory that all teams share.
+  KOKKOS_FORCEINLINE_FUNCTION static void store(std::uint64_t* word, std::uint64_t value) {
+    KOKKOS_IF_ON_HOST((Kokkos::atomic_store(word, value);))
+    KOKKOS_IF_ON_DEVICE((*static_cast<volatile std::uint64_t*>(word) = value;))
+  }
+  KOKKOS_FORCEINLINE_FUNCTION static std::uint64_t load(std::uint64_t* word) {
+    KOKKOS_IF_ON_HOST((return Kokkos::atomic_load(word);))
+    KOKKOS_IF_ON_DEVICE((return *static_cast<volatile std::uint64_t*>(word);))
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION void post(index_t place, const State& state) const {
     std::uint32_t parts[words_per_state];
     memcpy(parts, &state, sizeof parts);
     KND_UNROLL
     for (int w = 0; w < words_per_state; ++w) {
-      Kokkos::atomic_store(words + place * words_per_state + w, std::uint64_t{parts[w]} << 32 | 1U);
+      store(words + place * words_per_state + w, std::uint64_t{parts[w]} << 32 | 1U);
     }
   }
 
@@ -33,7 +44,7 @@ struct state_board {
       arrived = 1;
       KND_UNROLL
       for (int w = 0; w < words_per_state; ++w) {
-        const std::uint64_t word = Kokkos::atomic_load(words + place * words_per_state + w);
+        const std::uint64_t word = load(words + place * words_per_state + w);
         parts[w] = static_cast<std::uint32_t>(word >> 32);
         arrived &= word;
       }

@@ -1,5 +1,6 @@
 // A scan gives a reducer's result after every term. The reducer (see engine/reduce.hpp) has no
-// members, one type for its input and its result, and no use for positions or counts.
+// members, one type for its input and its result, and no use for positions or counts. It may add:
+//   scan_row(out, in, n, carry)  the results of a dense row, for the host to vectorise
 #pragma once
 
 #include <knd/engine/kokkos_backend.hpp>

@@ -23,7 +23,8 @@ struct scan_tiles {
   index_t rows, columns, count;
   divider length, height;
   int strips;  // tiles across the columns
-  int width, runs, run;
+  int width, runs, run, lanes;
+  int per_width;  // 2^16 / width, rounded up, which divides a lane's number exactly
   int tree_bits;
   std::uint64_t* board;  // a ticket counter and a state_board; null if no tile lies below another
 };
@@ -32,7 +33,8 @@ struct scan_kernel {
   elementwise_kernel values;
   int value_size, state_size;
 
-  // Host. `scan` starts each column from its carry, and leaves the block's own states in `totals`.
+  // Host. `scan` starts each column from its carry. If the pitch is over 1, it leaves the block's
+  // own states in `totals`, as `total` always does.
   void (*scan)(void* results, const void* values, const scan_block& block, const void* carries,
                void* totals);
   void (*total)(const void* values, const scan_block& block, void* totals);

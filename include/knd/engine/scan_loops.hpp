@@ -24,6 +24,12 @@ struct scan_loops {
                        state* totals) {
     const index_t width = block.width;
     const index_t end = block.rows * block.pitch;
+    if constexpr (requires { reducer.scan_row(out, in, end, *carries); }) {
+      if (block.pitch == 1 && end >= 4 * narrowest_vector) {
+        reducer.scan_row(out, in, end, *carries);
+        return;
+      }
+    }
     if (width < narrowest_vector) {
       for (index_t c = 0; c < width; ++c) {
         const state carry = carries[c];

@@ -19,7 +19,10 @@ struct scan_teams {
   // Both are odd, which spreads the lanes over the banks of the scratch memory.
   static constexpr int longest_run = run_bytes / sizeof(value) + 1;
   static constexpr int runs_per_group = 17;
-  static constexpr int batch = Node::bytes <= 4 ? 11 : Node::bytes <= 8 ? 9 : 3;
+  static constexpr int batch = Node::bytes <= 4 && longest_run == 33 ? 11
+                               : Node::bytes <= 8                    ? 8
+                                                                     : 4;
+  static constexpr int chunk = sizeof(state) > 8 ? 2 : 8;
 
   struct tile {
     int number, strip;
@@ -31,7 +34,10 @@ struct scan_teams {
     std::uint16_t* open;
   };
 
-  KOKKOS_FORCEINLINE_FUNCTION int lanes() const { return plan.runs * plan.width; }
+  KOKKOS_FORCEINLINE_FUNCTION int row_of(int lane) const { return lane * plan.per_width >> 16; }
+  KOKKOS_FORCEINLINE_FUNCTION int column_of(int lane) const {
+    return lane - row_of(lane) * plan.width;
+  }
   KOKKOS_FORCEINLINE_FUNCTION int groups() const {
     return (plan.runs + runs_per_group - 1) / runs_per_group;
   }
@@ -46,40 +52,40 @@ struct scan_teams {
   };
 
   KOKKOS_FORCEINLINE_FUNCTION stripe stripe_of(const tile& t, int lane) const {
-    const index_t row = t.first_row + lane / plan.width;
-    const index_t column = index_t{t.strip} * plan.width + lane % plan.width;
-    const int count = Kokkos::min(plan.run, (capped(plan.rows - row) + plan.runs - 1) / plan.runs);
+    const index_t row = t.first_row + row_of(lane);
+    const index_t column = index_t{t.strip} * plan.width + column_of(lane);
+    int count = plan.run;
+    if (plan.rows - t.first_row < plan.height.divisor) {
+      count = (static_cast<int>(plan.rows - row) + plan.runs - 1) / plan.runs;
+    }
     return {row * plan.columns + column, plan.runs * plan.columns,
             column < plan.columns ? count : 0};
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void load(const tile& t, int lane) const {
     const stripe mine = stripe_of(t, lane);
+    value* to = t.values + lane;
+    const auto put = [&](int /*s*/, const value& x) { *to = x, to += plan.lanes; };
+    source.template read_all<batch>(mine.first, mine.step, mine.count, put);
     KND_NO_UNROLL
-    for (int k = 0; k < mine.count; k += batch) {
-      source.template read<batch>(
-          mine.first + k * mine.step, mine.step, [&](int s) { return k + s < mine.count; },
-          [&](int s, const value& x) { t.values[lane + (k + s) * lanes()] = x; });
-    }
-    KND_NO_UNROLL
-    for (int k = mine.count; k < plan.run; ++k) t.values[lane + k * lanes()] = value{};
+    for (int k = mine.count; k < plan.run; ++k) put(k, value{});
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void store(const tile& t, int lane) const {
     const stripe mine = stripe_of(t, lane);
     value* to = results + mine.first;
-    for (int k = 0; k < mine.count; ++k, to += mine.step) *to = t.values[lane + k * lanes()];
+    const value* from = t.values + lane;
+    for (int k = 0; k < mine.count; ++k, to += mine.step, from += plan.lanes) *to = *from;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void total_run(const tile& t, int lane) const {
-    const int run = lane / plan.width;
-    const int column = lane % plan.width;
+    const int run = row_of(lane);
+    const int column = column_of(lane);
     const int open = capped(plan.length.remainder(t.first_row + (run + 1) * plan.run - 1) + 1);
-    const value* const values = t.values + run * plan.run * plan.width + column;
+    const int count = Kokkos::min(open, plan.run);
+    const value* at = t.values + ((run + 1) * plan.run - count) * plan.width + column;
     state total = reducer.identity();
-    for (int k = Kokkos::max(plan.run - open, 0); k < plan.run; ++k) {
-      reducer.absorb(total, values[k * plan.width], 0);
-    }
+    for (int k = 0; k < count; ++k, at += plan.width) reducer.absorb(total, *at, 0);
     t.runs[lane] = total;
     if (column == 0) t.open[run] = static_cast<std::uint16_t>(open);
   }
@@ -109,8 +115,8 @@ struct scan_teams {
     lane_step(member, plan.width << tree.bits, [&](int lane) {
       state found = reducer.identity();
       for (int level = high - 1; level >= low; --level) {
-        const int poster = tree.poster(level, lane / plan.width);
-        if (poster >= 0) reducer.merge(found, board().await(place(t, poster, lane % plan.width)));
+        const int poster = tree.poster(level, row_of(lane));
+        if (poster >= 0) reducer.merge(found, board().await(place(t, poster, column_of(lane))));
       }
       t.siblings[lane] = found;
     });
@@ -138,9 +144,20 @@ struct scan_teams {
     gather(member, t, tree, ended, needed);
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION void scan_chunk(value* at, state& total) const {
+    value terms[chunk];
+    KND_UNROLL
+    for (int k = 0; k < chunk; ++k) terms[k] = at[k * plan.width];
+    KND_UNROLL
+    for (int k = 0; k < chunk; ++k) {
+      reducer.absorb(total, terms[k], 0);
+      at[k * plan.width] = reducer.finish(total, 0);
+    }
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION void scan_run(const tile& t, int lane) const {
-    const int run = lane / plan.width;
-    const int column = lane % plan.width;
+    const int run = row_of(lane);
+    const int column = column_of(lane);
     const index_t behind = plan.length.remainder(t.first_row + run * plan.run);
     state total = t.runs[lane];
     if (behind > run % runs_per_group * plan.run) {
@@ -150,11 +167,17 @@ struct scan_teams {
 
     const int length = capped(plan.length.divisor);
     int fresh = behind == 0 ? 0 : capped(plan.length.divisor - behind);
-    value* const values = t.values + run * plan.run * plan.width + column;
-    for (int k = 0; k < plan.run; ++k) {
+    value* at = t.values + run * plan.run * plan.width + column;
+    int k = 0;
+    // Where fresh starts are rare, most runs need not watch for one.
+    if (length >= 32 * longest_run && fresh >= plan.run) {
+      KND_NO_UNROLL
+      for (; k + chunk <= plan.run; k += chunk, at += chunk * plan.width) scan_chunk(at, total);
+    }
+    for (; k < plan.run; ++k, at += plan.width) {
       if (k == fresh) total = reducer.identity(), fresh += length;
-      reducer.absorb(total, values[k * plan.width], 0);
-      values[k * plan.width] = reducer.finish(total, 0);
+      reducer.absorb(total, *at, 0);
+      *at = reducer.finish(total, 0);
     }
   }
 
@@ -166,42 +189,45 @@ struct scan_teams {
 
   KOKKOS_FORCEINLINE_FUNCTION tile take_tile(const member_type& member) const {
     tile t;
-    t.values = team_items<value>(member, lanes() * plan.run);
+    t.values = team_items<value>(member, plan.lanes * plan.run);
     t.runs = team_items<state>(member, state_rows() * plan.width);
-    t.groups = t.runs + lanes();
+    t.groups = t.runs + plan.lanes;
     t.siblings = t.groups + groups() * plan.width;
     t.own = t.siblings + (plan.width << plan.tree_bits);
     t.carry = t.own + plan.width;
     t.open = team_items<std::uint16_t>(member, plan.runs);
-    int* const ticket = team_items<int>(member, 1);
+    int* const drawn = team_items<int>(member, 2);
     // Tiles go to teams in the order that these start, so none waits for a team that cannot run.
     lane_step(member, 1, [&](int /*lane*/) {
-      *ticket = plan.board == nullptr
-                    ? member.league_rank()
-                    : static_cast<int>(Kokkos::atomic_fetch_add(plan.board, std::uint64_t{1}));
+      const int ticket =
+          plan.board == nullptr
+              ? member.league_rank()
+              : static_cast<int>(Kokkos::atomic_fetch_add(plan.board, std::uint64_t{1}));
+      drawn[0] = ticket / plan.strips;
+      drawn[1] = ticket % plan.strips;
     });
-    t.number = *ticket / plan.strips;
-    t.strip = *ticket % plan.strips;
+    t.number = drawn[0];
+    t.strip = drawn[1];
     t.first_row = t.number * plan.height.divisor;
     return t;
   }
 
   KOKKOS_FUNCTION void operator()(const member_type& member) const {
     const tile t = take_tile(member);
-    lane_step(member, lanes(), [&](int lane) { load(t, lane); });
-    lane_step(member, lanes(), [&](int lane) { total_run(t, lane); });
+    lane_step(member, plan.lanes, [&](int lane) { load(t, lane); });
+    lane_step(member, plan.lanes, [&](int lane) { total_run(t, lane); });
     lane_step(member, groups() * plan.width, [&](int lane) {
-      const int first = lane / plan.width * runs_per_group;
+      const int first = row_of(lane) * runs_per_group;
       const int last = Kokkos::min(first + runs_per_group, plan.runs);
-      t.groups[lane] = scan_parts(t, t.runs + lane % plan.width, first, last, 1);
+      t.groups[lane] = scan_parts(t, t.runs + column_of(lane), first, last, 1);
     });
     lane_step(member, plan.width, [&](int column) {
       t.own[column] = scan_parts(t, t.groups + column, 0, groups(), runs_per_group);
       t.carry[column] = reducer.identity();
     });
     if (plan.board != nullptr) look_back(member, t);
-    lane_step(member, lanes(), [&](int lane) { scan_run(t, lane); });
-    lane_step(member, lanes(), [&](int lane) { store(t, lane); });
+    lane_step(member, plan.lanes, [&](int lane) { scan_run(t, lane); });
+    lane_step(member, plan.lanes, [&](int lane) { store(t, lane); });
   }
 
   static void launch(const scan_kernel& kernel, const flat_plan& layout, const scan_tiles& tiles,
@@ -210,11 +236,11 @@ struct scan_teams {
                           static_cast<value*>(to),
                           {*static_cast<const Node*>(kernel.values.node), layout},
                           *static_cast<const Reducer*>(kernel.reducer)};
-    const std::size_t bytes = team_bytes<value>(work.lanes() * tiles.run) +
+    const std::size_t bytes = team_bytes<value>(tiles.lanes * tiles.run) +
                               team_bytes<state>(work.state_rows() * tiles.width) +
-                              team_bytes<std::uint16_t>(tiles.runs) + team_bytes<int>(1);
+                              team_bytes<std::uint16_t>(tiles.runs) + team_bytes<int>(2);
     Kokkos::parallel_for(kernel.values.label,
-                         teams_of_lanes<Execution>(tiles.count, work.lanes(), bytes), work);
+                         teams_of_lanes<Execution>(tiles.count, tiles.lanes, bytes), work);
   }
 
   scan_tiles plan;

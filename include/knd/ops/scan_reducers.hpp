@@ -5,10 +5,20 @@
 
 namespace knd::detail {
 
+/// The running sums of a dense row, each added to `carry`, in vector instructions.
+void sum_along_row(float* out, const float* in, index_t n, double carry);
+
 template <class T>
 struct running_sum : monoid_reducer<T, wide_t<T>, T, addition> {
   /// Unlike 0, this leaves a leading -0.0 as it is.
   KOKKOS_FORCEINLINE_FUNCTION wide_t<T> identity() const { return scalar::negative(wide_t<T>(0)); }
+
+  /// Only floats: the others keep up with the memory in a plain loop.
+  static void scan_row(T* out, const T* in, index_t n, double carry)
+    requires std::is_same_v<T, float>
+  {
+    sum_along_row(out, in, n, carry);
+  }
 };
 
 /// A product with an exponent of its own. The product of a block may leave the range of a double
@@ -26,7 +36,11 @@ struct scaled_product {
   };
 
   KOKKOS_FORCEINLINE_FUNCTION static double size(const wide& x) {
-    return scalar::maximum(scalar::abs(convert<double>(x)), scalar::abs(scalar::imag(x)));
+    if constexpr (is_complex<T>) {
+      return scalar::maximum(scalar::abs(x.real()), scalar::abs(x.imag()));
+    } else {
+      return scalar::abs(x);
+    }
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static wide scaled(const wide& x, index_t exponent) {
