@@ -23,7 +23,7 @@ void measure_selection(const knd::array<float>& a) {
   measure(6 * a.size(), [&] { return knd::extract(a > 1, a); });
 }
 
-KND_BENCHMARK(mask_select) { measure_selection(input({N})); }
+KND_BENCHMARK(extract) { measure_selection(input({N})); }
 KND_BENCHMARK(extract_1k) { measure_selection(input({extent(1000)})); }
 
 KND_BENCHMARK(nonzero) {

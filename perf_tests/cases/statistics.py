@@ -23,7 +23,7 @@ def cases(xp: Any, s: Sizes) -> dict[str, Case]:
         "cumsum_tall_axis1": Case(lambda x: x.cumsum(1), tall),
         "cumsum_1k": Case(lambda a: a.cumsum(0), small),
         "cumprod_axis1": Case(lambda A: A.cumprod(1), Input(N // e(64), e(64))),
-        "mask_select": Case(lambda a: a[a > 1], a, jax=None),
+        "extract": Case(lambda a: a[a > 1], a, jax=None),
         "extract_1k": Case(lambda a: a[a > 1], small, jax=None),
         "nonzero": Case(lambda A: xp.where(A > 1)[1], A, jax=None),
         "var": var(a),
