@@ -49,9 +49,16 @@ endfunction()
 file(GLOB families CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/cases" cases/*.cpp)
 list(FILTER families EXCLUDE REGEX "^eigen_")
 list(TRANSFORM families REPLACE "\\.cpp$" "")
+if(NOT KND_HAS_FFT)
+  list(REMOVE_ITEM families fft)
+endif()
 foreach(family IN LISTS families)
   knd_add_benchmarks(${family})
 endforeach()
+if(KND_HAS_FFT) # this family also calls the vendor's library itself
+  target_link_libraries(knd_cases_fft PRIVATE kndFFTW::fftw $<TARGET_NAME_IF_EXISTS:CUDA::cufft>)
+  target_compile_definitions(knd_cases_fft PRIVATE $<$<BOOL:${kndFFTW_HAS_THREADS}>:KND_FFTW_THREADS>)
+endif()
 
 # This family also calls the libraries under knd's products, as yardsticks.
 target_link_libraries(knd_cases_linalg PRIVATE Kokkos::kokkoskernels
