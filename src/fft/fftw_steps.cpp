@@ -10,8 +10,8 @@
 namespace knd::detail {
 namespace {
 
-constexpr index_t cache_line = 64;
 constexpr index_t first_level_bytes = 32768;
+constexpr index_t longest_untransposed_line = 128;
 constexpr index_t longest_staged_line = 65536;
 constexpr index_t cost_of_an_element = 4;  // against a pass that only touches it
 
@@ -111,52 +111,83 @@ void move_columns_of(const strided& a, std::byte* top, index_t width, std::byte*
   }
 }
 
-template <bool ToLines>
-void move_columns(const strided& a, index_t slab, index_t column, index_t width, std::byte* lines,
-                  index_t pitch) {
-  const auto move = a.itemsize == 4   ? move_columns_of<4, ToLines>
-                    : a.itemsize == 8 ? move_columns_of<8, ToLines>
-                                      : move_columns_of<16, ToLines>;
-  move(a, a.data + slab * a.strides[0] + column * a.itemsize, width, lines, pitch);
-}
+/// Where one of a step's arrays keeps a tile of `width` columns while it is in the cache. Short
+/// columns stay side by side, since FFTW's vectors then run across them; others become dense lines.
+class staged_tile {
+ public:
+  staged_tile(const strided& a, index_t width, bool transposed)
+      : a_(a),
+        transposed_(transposed),
+        // An odd number of cache lines, so that a staged row spreads over the cache's sets.
+        pitch_(transposed
+                   ? (ceil_div(a.extents[1] * a.itemsize, cache_line) | 1) * cache_line / a.itemsize
+                   : width),
+        bytes_((transposed ? width : a.extents[1]) * pitch_ * a.itemsize) {}
 
-// An odd number of cache lines, so that a staged row spreads over the cache's sets.
-index_t staged_pitch(const strided& a) {
-  return (ceil_div(a.extents[1] * a.itemsize, cache_line) | 1) * cache_line / a.itemsize;
-}
+  index_t bytes() const { return bytes_; }
+  index_t along() const { return transposed_ ? 1 : pitch_; }
+  index_t across() const { return transposed_ ? pitch_ : 1; }
 
-// Tiles of columns, each turned into dense lines and back while it is in the cache.
+  template <bool ToTile>
+  void move(index_t slab, index_t column, index_t count, std::byte* tile) const {
+    std::byte* const top = a_.data + slab * a_.strides[0] + column * a_.itemsize;
+    if (transposed_) {
+      const auto move_columns = a_.itemsize == 4   ? move_columns_of<4, ToTile>
+                                : a_.itemsize == 8 ? move_columns_of<8, ToTile>
+                                                   : move_columns_of<16, ToTile>;
+      return move_columns(a_, top, count, tile, pitch_);
+    }
+    for (index_t i = 0; i < a_.extents[1]; ++i) {
+      std::byte* const row = top + i * a_.strides[1];
+      std::byte* const staged = tile + i * pitch_ * a_.itemsize;
+      std::memcpy(ToTile ? staged : row, ToTile ? row : staged,
+                  static_cast<std::size_t>(count * a_.itemsize));
+    }
+  }
+
+  void scale(const fft_step& step, index_t count, std::byte* tile) const {
+    const index_t runs = transposed_ ? count : a_.extents[1];
+    const index_t run = transposed_ ? a_.extents[1] : count;
+    for (index_t i = 0; step.scale != 1 && i < runs; ++i) {
+      apply_scale(step, tile + i * pitch_ * a_.itemsize, run * a_.itemsize);
+    }
+  }
+
+ private:
+  const strided& a_;
+  bool transposed_;
+  index_t pitch_, bytes_;
+};
+
 void run_in_tiles(const fft_step& step) {
-  const index_t in_pitch = staged_pitch(step.in);
-  const index_t out_pitch = staged_pitch(step.out);
-  const index_t in_bytes = in_pitch * step.in.itemsize;
-  const index_t out_bytes = out_pitch * step.out.itemsize;
+  const bool stays_complex = step.in.itemsize == step.out.itemsize;
+  const bool transposed = !stays_complex || step.lengths[0] > longest_untransposed_line;
   const index_t least_width = 2 * cache_line / std::min(step.in.itemsize, step.out.itemsize);
-  const index_t width =
-      std::min(std::max<index_t>(first_level_bytes / 2 / in_bytes / least_width, 1) * least_width,
-               step.inner());
+  const index_t fitting = first_level_bytes / (transposed ? 2 : 1) /
+                          staged_tile(step.in, least_width, transposed).bytes();
+  const index_t width = std::min(std::max<index_t>(fitting, 1) * least_width, step.inner());
   const index_t tiles = ceil_div(step.inner(), width);
+  const staged_tile from(step.in, width, transposed);
+  const staged_tile to(step.out, width, transposed);
   const block_plans plans({step.kind,
                            step.is_double(),
                            false,
-                           {step.lengths[0], 1, 1},
-                           {width, in_pitch, out_pitch},
+                           {step.lengths[0], from.along(), to.along()},
+                           {width, from.across(), to.across()},
                            {}},
                           step.inner(), step.operation);
   share_out(threads_of(step), "knd::fft", step.outer() * tiles, cost_of_an_element * step.in.size(),
             [&](index_t first, index_t last) {
               scratch memory;
-              std::byte* const in = memory.bytes(width * in_bytes);
-              std::byte* const out = memory.bytes(width * out_bytes);
+              std::byte* const in = memory.bytes(from.bytes());
+              std::byte* const out = memory.bytes(to.bytes());
               for (index_t tile = first; tile < last; ++tile) {
                 const index_t column = tile % tiles * width;
                 const index_t count = std::min(width, step.inner() - column);
-                move_columns<true>(step.in, tile / tiles, column, count, in, in_pitch);
+                from.move<true>(tile / tiles, column, count, in);
                 plans.of(count)(in, out);
-                for (index_t j = 0; j < count; ++j) {
-                  apply_scale(step, out + j * out_bytes, step.out.extents[1] * step.out.itemsize);
-                }
-                move_columns<false>(step.out, tile / tiles, column, count, out, out_pitch);
+                to.scale(step, count, out);
+                to.move<false>(tile / tiles, column, count, out);
               }
             });
 }

@@ -89,8 +89,16 @@ TYPED_TEST(Fft, CropsAndPads) {
 
 TYPED_TEST(Fft, TakesArraysPastTheCache) {
   check_every_kind<TypeParam>({2, 131, 75}, {}, {1, 2}, 2);  // tiles, with a part left over
-  check_every_kind<TypeParam>({65537}, {}, {0}, 1);          // FFTW's threads
+  check_every_kind<TypeParam>({60, 173}, {}, {0, 1}, 1);
+  check_every_kind<TypeParam>({65537}, {}, {0}, 1);  // FFTW's threads
   check_every_kind<TypeParam>({3, 2}, {65536}, {0}, 1);
+}
+
+TEST(Fft, ScalesEachKindOfTile) {
+  for (const index_t rows : {60, 131}) {
+    const auto z = test::sample<complex64, knd::host>({rows, 173});
+    EXPECT_NUMPY_NEAR(slack, knd::fft::ifft(z, _, 0), "np.fft.ifft(z, None, 0)", z);
+  }
 }
 
 TYPED_TEST(Fft, ScalesByEachNorm) {
