@@ -9,7 +9,7 @@ namespace {
 
 constexpr index_t threads = softmax_team_shape::threads;
 constexpr index_t slots = softmax_team_shape::slots;
-constexpr index_t cache_bytes = 32768;   // six teams still share a multiprocessor
+constexpr index_t cache_bytes = 32768;   // five teams still share a multiprocessor
 constexpr index_t longest_chain = 512;   // additions into one thread's sum
 constexpr index_t coalesced_lines = 32;  // adjacent lines that fill a memory transaction
 

@@ -13,12 +13,19 @@ struct softmax_teams {
   using T = typename Node::value_type;
   using summary = softmax_summary<T>;
   using pass = softmax_team_shape::pass;
-  using policy = Kokkos::TeamPolicy<Execution, Kokkos::LaunchBounds<softmax_team_shape::threads>,
-                                    light_weight>;
+  // Five teams share a multiprocessor, unless the expression needs the registers.
+  using bounds =
+      Kokkos::LaunchBounds<softmax_team_shape::threads, sizeof(T) == 4 && Node::bytes <= 4 ? 5 : 2>;
+  using policy = Kokkos::TeamPolicy<Execution, bounds, light_weight>;
   using member_type = typename policy::member_type;
   static constexpr int ports = 1 + Node::arity;
   static constexpr int slots = softmax_team_shape::slots;
   static constexpr std::uint32_t threads = softmax_team_shape::threads, vector_length = 32;
+
+  // Plain softmax caches each round's powers, and the top that they were taken from. That spares it
+  // a second exp for each element.
+  static constexpr bool keeps_powers = Kind == softmax_kind::plain;
+  static constexpr int round_entries = slots + (keeps_powers ? 1 : 0);
 
   struct joiner {
     using state = summary;
@@ -79,20 +86,24 @@ struct softmax_teams {
   KOKKOS_FORCEINLINE_FUNCTION summary summarise(const share& own, T* cache) const {
     summary total;
     KND_NO_UNROLL
-    for (int first = 0; first < own.count; first += slots) {
+    for (int first = 0; first < own.count; first += slots, cache += round_entries * threads) {
       T x[slots];
       load(own, first, x);
       const T former = total.top;
       KND_UNROLL
       for (int s = 0; s < slots; ++s) {
-        if (first < team.cached) cache[(first + s) * int{threads}] = x[s];
         // A NaN reaches the sum either way; only argmax needs it in the top.
         total.top = Kind == softmax_kind::classified ? scalar::maximum(total.top, x[s])
                                                      : Kokkos::fmax(total.top, x[s]);
       }
       T sum = 0;
       KND_UNROLL
-      for (int s = 0; s < slots; ++s) sum += Kokkos::exp(x[s] - total.origin());
+      for (int s = 0; s < slots; ++s) {
+        const T power = Kokkos::exp(x[s] - total.origin());
+        sum += power;
+        if (first < team.cached) cache[s * int{threads}] = keeps_powers ? power : x[s];
+      }
+      if (keeps_powers && first < team.cached) cache[slots * int{threads}] = total.top;
       total.sum = total.sum * Kokkos::exp(former - total.origin()) + sum;
     }
     return total;
@@ -139,18 +150,23 @@ struct softmax_teams {
     index_t argmax = team.length;
     std::byte* out = own.at[0];
     KND_NO_UNROLL
-    for (int first = 0; first < own.count; first += slots) {
+    for (int first = 0; first < own.count; first += slots, cache += round_entries * threads) {
       T x[slots];
+      T scale = factor;
       if (first < team.cached) {
         KND_UNROLL
-        for (int s = 0; s < slots; ++s) x[s] = cache[(first + s) * int{threads}];
+        for (int s = 0; s < slots; ++s) x[s] = cache[s * int{threads}];
+        if constexpr (keeps_powers) scale *= Kokkos::exp(cache[slots * int{threads}] - origin);
       } else {
         load(own, first, x);
+        KND_UNROLL
+        for (int s = 0; s < slots; ++s) x[s] = keeps_powers ? Kokkos::exp(x[s] - origin) : x[s];
       }
       KND_UNROLL
       for (int s = 0; s < slots; ++s, out += step[0]) {
-        const T y = Kind == softmax_kind::logarithm ? x[s] - origin - logarithm
-                                                    : Kokkos::exp(x[s] - origin) * factor;
+        const T y = keeps_powers    ? x[s] * scale
+                    : is_classified ? Kokkos::exp(x[s] - origin) * scale
+                                    : x[s] - origin - logarithm;
         if (first + s >= own.count) continue;
         *reinterpret_cast<T*>(out) = y;
         if constexpr (is_classified) {
@@ -198,7 +214,7 @@ struct softmax_teams {
     return sizeof(summary) * t.team_lines * (t.line_lanes | 1U);
   }
   KOKKOS_FUNCTION static std::size_t cache_bytes(const softmax_team_shape& t) {
-    return sizeof(T) * threads * static_cast<std::size_t>(t.cached);
+    return sizeof(T) * threads * static_cast<std::size_t>(t.cached / slots * round_entries);
   }
 
   static void launch(const softmax_kernel& kernel, const softmax_plan& plan) {

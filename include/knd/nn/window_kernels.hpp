@@ -11,24 +11,27 @@
 
 namespace knd::detail {
 
-/// Calls visit(input element, tap) at the start of each line of taps of a row of windows.
-template <class Visit>
-KOKKOS_FORCEINLINE_FUNCTION void for_each_tap_line(const window_geometry& g, index_t image,
-                                                   index_t plane, index_t row, const Visit& visit) {
-  const window_axis& planes = g.axis[0];
-  const window_axis& rows = g.axis[1];
-  const window_axis::range deep = planes.taps(plane);
-  const window_axis::range down = rows.taps(row);
-  KND_NO_UNROLL
-  for (index_t i = deep.first; i < deep.last; ++i) {
-    const index_t top =
-        (image * planes.extent + planes.start(plane) + i) * rows.extent + rows.start(row);
-    KND_NO_UNROLL
-    for (index_t j = down.first; j < down.last; ++j) {
-      visit((top + j) * g.axis[2].extent, (i * rows.width + j) * g.axis[2].width);
-    }
+/// The lines of taps (i, j), for i in `deep` and j in `down`, that a row of windows has inside.
+struct tap_lines {
+  KOKKOS_FORCEINLINE_FUNCTION tap_lines(const window_geometry& geometry, index_t image,
+                                        index_t plane, index_t row)
+      : g(geometry),
+        deep(g.axis[0].taps(plane)),
+        down(g.axis[1].taps(row)),
+        top((image * g.axis[0].extent + g.axis[0].start(plane)) * g.axis[1].extent +
+            g.axis[1].start(row)) {}
+
+  KOKKOS_FORCEINLINE_FUNCTION index_t first_element(index_t i, index_t j) const {
+    return (top + i * g.axis[1].extent + j) * g.axis[2].extent;
   }
-}
+  KOKKOS_FORCEINLINE_FUNCTION index_t first_tap(index_t i, index_t j) const {
+    return (i * g.axis[1].width + j) * g.axis[2].width;
+  }
+
+  const window_geometry& g;
+  window_axis::range deep, down;
+  index_t top;
+};
 
 KOKKOS_FORCEINLINE_FUNCTION index_t output_row(const window_geometry& g, index_t image,
                                                index_t plane, index_t row) {
@@ -49,7 +52,7 @@ struct window_loops {
     const index_t last_tap = across.taps(at.first).last;
     typename Fold::state states[window_row::longest];
     for (index_t j = 0; j < count; ++j) states[j] = how.identity();
-    for_each_tap_line(work.geometry, at.image, at.plane, at.row, [&](index_t line, index_t tap) {
+    const auto absorb_line = [&](index_t line, index_t tap) {
       for (index_t k = first_tap; k < last_tap; ++k) {
         const index_t first = start + k < 0 ? ceil_div(-start - k, stride) : 0;
         const index_t last = Kokkos::min(ceil_div(across.extent - start - k, stride), count);
@@ -57,7 +60,13 @@ struct window_loops {
 #pragma omp simd
         for (index_t j = first; j < last; ++j) how.absorb(states[j], origin + j * stride, tap + k);
       }
-    });
+    };
+    const tap_lines lines(work.geometry, at.image, at.plane, at.row);
+    for (index_t i = lines.deep.first; i < lines.deep.last; ++i) {
+      for (index_t j = lines.down.first; j < lines.down.last; ++j) {
+        absorb_line(lines.first_element(i, j), lines.first_tap(i, j));
+      }
+    }
     auto* const out = static_cast<typename Fold::result*>(work.result) +
                       output_row(work.geometry, at.image, at.plane, at.row) + at.first;
     for (index_t j = 0; j < count; ++j) out[j] = how.finish(states[j]);
@@ -85,14 +94,20 @@ struct window_threads {
     typename Fold::state states[Count];
     KND_UNROLL
     for (auto& state : states) state = how.identity();
-    for_each_tap_line(g, image, plane, row, [&](index_t line, index_t tap) {
+    const tap_lines lines(g, image, plane, row);
+    KND_NO_UNROLL
+    for (index_t i = lines.deep.first; i < lines.deep.last; ++i) {
       KND_NO_UNROLL
-      for (index_t k = taps.first; k < taps.last; ++k) {
-        const index_t at = line + across.start(column) + k;
-        KND_UNROLL
-        for (int s = 0; s < Count; ++s) how.absorb(states[s], at + s * input_step, tap + k);
+      for (index_t j = lines.down.first; j < lines.down.last; ++j) {
+        const index_t at = lines.first_element(i, j) + across.start(column);
+        const index_t tap = lines.first_tap(i, j);
+        KND_NO_UNROLL
+        for (index_t k = taps.first; k < taps.last; ++k) {
+          KND_UNROLL
+          for (int s = 0; s < Count; ++s) how.absorb(states[s], at + k + s * input_step, tap + k);
+        }
       }
-    });
+    }
     auto* const out = result + output_row(g, image, plane, row) + column;
     KND_UNROLL
     for (int s = 0; s < Count; ++s) out[s * result_step] = how.finish(states[s]);
@@ -143,7 +158,8 @@ struct window_threads {
         down ? 0 : lanes,
         down ? vertical.stride * horizontal.extent : horizontal.stride * lanes,
         down ? horizontal.count : lanes};
-    using policy = Kokkos::RangePolicy<Execution, Kokkos::IndexType<index_t>, light_weight>;
+    using policy = Kokkos::RangePolicy<Execution, Kokkos::IndexType<index_t>, light_weight,
+                                       Kokkos::LaunchBounds<128, 8>>;
     const index_t threads = geometry.batch * geometry.axis[0].count * body.rows * body.columns;
     Kokkos::parallel_for(label, policy(current_instance<Execution>(), 0, threads), body);
   }
