@@ -19,7 +19,7 @@ using summary = softmax_summary<double>;
 /// One instruction, where NaN-aware maximum takes several. A NaN still reaches its line's sum.
 struct greatest_number : greatest {
   template <class T>
-  static T join(T s, T x) {
+  KOKKOS_FORCEINLINE_FUNCTION static T join(T s, T x) {
     return x > s ? x : s;
   }
 };
