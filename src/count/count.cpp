@@ -57,16 +57,15 @@ strided offsets_in(const strided& row) {
   return table;
 }
 
-// `values` has one row for each of the dense indices.
-strided sum_by_index(const strided& indices, index_t bins, const strided& values, dtype type,
-                     unordered_t any_order, const char* label) {
+// The indices are dense, and their values lie `value_stride` bytes apart.
+strided sum_by_index(const strided& indices, index_t bins, const std::byte* values,
+                     index_t value_stride, dtype type, unordered_t any_order, const char* label) {
   backend& where = *indices.where;
   strided sums = allocate(where, type.itemsize, shape(bins), operation_of(label));
   constexpr std::uint64_t zero[2] = {};
   fill(sums, zero);
-  additions job{
-      indices.data, indices.itemsize, indices.size(), {bins, mode::clip},
-      sums.data,    type.itemsize,    values.data,    values.rank() > 0 ? type.itemsize : 0};
+  additions job{indices.data, indices.itemsize, indices.size(), {bins, mode::clip},
+                sums.data,    type.itemsize,    values,         value_stride};
   if (type.kind == kind::complex) {
     job.width = 2;
     job.column_stride = job.value_column_stride = type.itemsize / 2;
@@ -113,17 +112,25 @@ void add_to_picks(const picks& to, const strided& values, dtype type, unordered_
 }
 
 strided count_indices(const strided& indices, index_t bins, const char* label) {
-  const strided one = allocate(*indices.where, sizeof(index_t), shape(), operation_of(label));
-  constexpr index_t value = 1;
-  fill(one, &value);
-  return sum_by_index(contiguous(permuted(indices, axis_order(indices)), order::c), bins, one,
-                      dtype_of<index_t>, unordered, label);
+  static constexpr index_t value = 1;
+  std::optional<strided> on_device;
+  const auto* one = reinterpret_cast<const std::byte*>(&value);
+  if (!indices.where->on_host()) {
+    fill(on_device.emplace(allocate(*indices.where, sizeof value, shape(), operation_of(label))),
+         &value);
+    one = on_device->data;
+  }
+  const auto count = [&](const strided& dense) {
+    return sum_by_index(dense, bins, one, 0, dtype_of<index_t>, unordered, label);
+  };
+  if (is_contiguous(indices, order::c)) return count(indices);
+  return count(contiguous(permuted(indices, axis_order(indices)), order::c));
 }
 
 strided weigh_indices(const strided& indices, index_t bins, const strided& weights, dtype type,
                       unordered_t any_order, const char* label) {
-  return sum_by_index(contiguous(indices, order::c), bins, contiguous(weights, order::c), type,
-                      any_order, label);
+  return sum_by_index(contiguous(indices, order::c), bins, contiguous(weights, order::c).data,
+                      type.itemsize, type, any_order, label);
 }
 
 }  // namespace knd::detail

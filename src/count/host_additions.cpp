@@ -27,7 +27,6 @@ void add_elements(const additions job, index_t first, index_t last) {
   with_indices(job, [=](const auto* indices) {
     const auto extent = static_cast<std::uint64_t>(job.rule.extent);
     const std::byte* value = job.values + first * job.value_row_stride;
-#pragma GCC unroll 4
     for (index_t i = first; i < last; ++i, value += job.value_row_stride) {
       index_t place = indices[i];
       if (static_cast<std::uint64_t>(place) >= extent) [[unlikely]] {

@@ -89,7 +89,6 @@ void split(Word* from, Word* spare, Word* result, int first, int last, std::span
   const Word limit = limits[half];
   // Each word goes to both ends of the gap, and one of them moves on, so there is no branch.
   Word* low = spare + first;
-#pragma GCC unroll 4
   for (index_t i = first; i < last; ++i) {
     const Word word = from[i];
     low[0] = low[last - 1 - i] = word;

@@ -24,6 +24,19 @@ struct binned {
   index_t bins;
 };
 
+template <class Bits, class Space>
+Bits largest_of(const array<const Bits, Space>& x) {
+  // A short row on the host is read in less time than a reduction takes to plan.
+  if (!runs_on_host<Space> || x.size() > 16384 || !is_contiguous(x.untyped(), order::c)) {
+    return knd::max(x).item();
+  }
+  Bits largest = 0;
+  for (const Bits one : std::span(x.data(), static_cast<std::size_t>(x.size()))) {
+    largest = one > largest ? one : largest;
+  }
+  return largest;
+}
+
 template <array_like X>
 binned bins_of_integers(const X& x, index_t minlength) {
   using T = typename X::value_type;
@@ -38,7 +51,7 @@ binned bins_of_integers(const X& x, index_t minlength) {
 
   // As unsigned, a negative index is the largest, so one pass finds both.
   const array<const std::make_unsigned_t<index>, typename X::space_type> bits(indices.untyped());
-  const auto largest = knd::max(bits).item();
+  const auto largest = largest_of(bits);
   if (static_cast<index_t>(static_cast<index>(largest)) < 0 || largest == highest<index_t>) {
     fail<value_error>("bincount", "the input holds ", +static_cast<T>(largest),
                       ", which is no bin's number");

@@ -2,6 +2,7 @@
 // element's bin, or 0 if it has none.
 #pragma once
 
+#include <knd/engine/sort.hpp>
 #include <knd/expr/operators.hpp>
 #include <knd/ops/bincount.hpp>
 #include <knd/ops/truth.hpp>
@@ -72,15 +73,28 @@ histogram_terms<Edge, Space> terms_among(const X& x, const array<Edge, Space>& e
   return {{indices.untyped(), edges.size()}, edges};
 }
 
-template <array_like X, array_like Edges>
-auto terms_by_edges(const X& x, const Edges& given) {
+template <array_like Edges>
+array_of<Edges> checked_edges(const Edges& given) {
   require_one_axis(given.shape(), "histogram", "the edges");
   require_bins(given.size() - 1);
   const auto edges = knd::copy(given, order::c);
   if (!knd::all(edges(slice(_, -1)) <= edges(slice(1, _))).item()) {
     fail<value_error>("histogram", "the edges must not decrease, or be NaN");
   }
-  return terms_among(x, edges);
+  return edges;
+}
+
+/// A host sorts the elements in less time than it would take to search the edges for each.
+template <array_like X, class Edge, class Space>
+histogram_result<index_t, Edge, Space> counted_by_sorting(const X& x,
+                                                          const array<Edge, Space>& edges) {
+  static_assert(!is_complex<promote_t<value_t<X>, Edge>>, "knd: histogram takes real numbers");
+  const array_of<X> sorted(
+      sort_groups(x.eval().untyped(), dtype_of<value_t<X>>, axes::all(), false, "knd::histogram")
+          .rows);
+  const auto passed = knd::searchsorted(sorted, edges);
+  passed(slice(-1, _)) = knd::searchsorted(sorted, edges(slice(-1, _)), side::right);
+  return {passed(slice(1, _)) - passed(slice(_, -1)), edges};
 }
 
 template <array_like X>
@@ -138,14 +152,18 @@ auto histogram(const X& x, index_t bins, const bin_range& range, const W& weight
 /// The same, between edges that the caller gives.
 template <array_like X, array_like Edges>
 auto histogram(const X& x, const Edges& edges) {
-  return detail::counted(detail::terms_by_edges(x, edges));
+  if constexpr (detail::runs_on_host<typename X::space_type>) {
+    return detail::counted_by_sorting(x, detail::checked_edges(edges));
+  } else {
+    return detail::counted(detail::terms_among(x, detail::checked_edges(edges)));
+  }
 }
 
 template <array_like X, array_like Edges, array_like W>
 auto histogram(const X& x, const Edges& edges, const W& weights,
                unordered_t any_order = unordered_t(false)) {
   detail::require_weights(x, weights, "histogram");
-  return detail::weighed(detail::terms_by_edges(x, edges), weights, any_order);
+  return detail::weighed(detail::terms_among(x, detail::checked_edges(edges)), weights, any_order);
 }
 
 }  // namespace knd
