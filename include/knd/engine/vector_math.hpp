@@ -87,10 +87,22 @@ KND_VECTOR_SYMBOL(double vector_pow_uniform(double x, double y), "knd_pow_unifor
 #undef KND_MATH_1
 #undef KND_MATH_2
 
+/// CUDA's hypot rounds the largest double up to infinity, even beside a side too small to count.
+KOKKOS_FORCEINLINE_FUNCTION double hypot(double x, double y) {
+  KOKKOS_IF_ON_HOST((return hypot<double>(x, y);))
+  KOKKOS_IF_ON_DEVICE(({
+    const double length = hypot<double>(x, y);
+    const double longer = Kokkos::fmax(Kokkos::fabs(x), Kokkos::fabs(y));
+    const double shorter = Kokkos::fmin(Kokkos::fabs(x), Kokkos::fabs(y));
+    return shorter < longer * 0x1p-27 ? longer : length;
+  }))
+}
+
 /// NumPy's short cuts for the exponents that are one correctly rounded operation.
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION T pow_with_short_cuts(T x, T y) {
   if (y == T{2}) return x * x;
+  if (y == T{1}) return x;
   if (y == T{0.5}) return math::sqrt(x);
   if (y == T{-1}) return 1 / x;
   return math::pow(x, y);
