@@ -1,0 +1,43 @@
+"""Holds the docs to the tree: links lead somewhere, and listed functions are tested."""
+
+import re
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+
+
+def numpy_comparisons():
+    """The text of every EXPECT_NUMPY call, and of the macros that are defined to make one."""
+    for path in ROOT.glob("unit_tests/*/*.[ch]pp"):
+        source = path.read_text()
+        macros = re.findall(r"#define (\w+)\((?:.*\\\n)*.*EXPECT_NUMPY", source)
+        for match in re.finditer(rf"\b({'|'.join(['EXPECT_NUMPY', *macros])})\w*\(", source):
+            yield source[match.start() : source.find(";\n", match.end())]
+
+
+class Pages(unittest.TestCase):
+    def test_every_function_is_compared_with_numpy(self):
+        page = (ROOT / "docs/from-numpy.md").read_text()
+        listed = set(re.findall(r"(?:knd::(?:\w+::)?|`g\.)(\w+)(?:<\w+>)?\(", page))
+        compared = set(re.findall(r"\w+", " ".join(self.without_strings(numpy_comparisons()))))
+        self.assertGreater(len(listed), 200)
+        self.assertEqual(sorted(listed - compared), [])
+
+    def test_links_lead_somewhere(self):
+        pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("perf_tests/*.md")]
+        broken = [
+            f"{page.name}: {target}"
+            for page in pages
+            for target in re.findall(r"\]\((?!http)([\w./-]+)(?:#[\w-]+)?\)", page.read_text())
+            if not (page.parent / target).exists()
+        ]
+        self.assertEqual(broken, [])
+
+    @staticmethod
+    def without_strings(calls):
+        return (re.sub(r'"(?:\\.|[^"\\])*"', "", call) for call in calls)
+
+
+if __name__ == "__main__":
+    unittest.main()
