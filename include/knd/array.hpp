@@ -6,6 +6,7 @@
 #include <knd/array/asarray.hpp>
 #include <knd/array/print.hpp>
 #include <knd/config.hpp>
+#include <knd/core/instance.hpp>
 #include <knd/expr/functions.hpp>
 #include <knd/expr/operators.hpp>
 #include <knd/ops/add_at.hpp>

@@ -1,5 +1,6 @@
 #include <atomic>
 #include <knd/core/error.hpp>
+#include <knd/core/lanes.hpp>
 #include <knd/core/operands.hpp>
 #include <knd/core/storage.hpp>
 #include <utility>
@@ -72,6 +73,7 @@ struct operands::leaf final : reader, part {
                         " was written after the expression was made; call eval() before the "
                         "write, or do both writes in one knd::fuse");
     }
+    order_read(array);
     list.push_back({&array, use});
   }
 

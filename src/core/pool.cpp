@@ -7,6 +7,8 @@
 #include <knd/core/error.hpp>
 #include <knd/core/view_handle.hpp>
 
+#include "core/lane.hpp"
+
 #if __has_include(<sanitizer/asan_interface.h>)
 #include <sanitizer/asan_interface.h>
 #else
@@ -21,6 +23,8 @@ namespace knd::detail {
 namespace {
 
 constexpr std::size_t least_cache_limit = std::size_t{256} << 20;
+
+constexpr std::size_t most_foreign_blocks = 8;
 
 std::atomic<bool> poisoning = false;
 
@@ -52,7 +56,12 @@ void poison(const backend& where, std::byte* start, std::size_t bytes) {
 view_owner pool::acquire(std::size_t bytes, const char* operation) {
   const std::size_t rounded = size_class(bytes);
   view_owner block = take_cached(rounded);
-  if (!block) block = allocate(rounded, operation);
+  if (!block) {
+    block = allocate(rounded, operation);
+    start_here(block->lanes);
+  } else if (tracks_lanes()) {
+    take_over(block->lanes);
+  }
   if (where_.on_host()) ASAN_UNPOISON_MEMORY_REGION(block->bytes.data(), bytes);
   if (poisoning.load(std::memory_order_relaxed)) poison(where_, block->bytes.data(), bytes);
   return block;
@@ -62,8 +71,18 @@ view_owner pool::take_cached(std::size_t bytes) {
   const std::lock_guard lock(mutex_);
   const auto found = idle_.find(bytes);
   if (found == idle_.end() || found->second.empty()) return nullptr;
-  view_owner block = std::move(found->second.back().block);
-  found->second.pop_back();
+  std::vector<idle_block>& blocks = found->second;
+  auto chosen = blocks.end() - 1;
+  if (tracks_lanes()) {
+    // Another instance's block would tie the two queues, so it is taken only when they pile up.
+    const auto own = std::find_if(blocks.rbegin(), blocks.rend(), [](const idle_block& idle) {
+      return written_here(idle.block->lanes);
+    });
+    if (own == blocks.rend() && blocks.size() < most_foreign_blocks) return nullptr;
+    chosen = own == blocks.rend() ? blocks.begin() : own.base() - 1;
+  }
+  view_owner block = std::move(chosen->block);
+  blocks.erase(chosen);
   usage_.cached -= bytes;
   usage_.in_use += bytes;
   usage_.peak = std::max(usage_.peak, usage_.in_use);
@@ -110,6 +129,8 @@ void pool::release(view_owner block) noexcept {
   idle_[bytes].push_back({std::move(block), ++clock_});
   usage_.cached += bytes;
 }
+
+bool pool::tracks_lanes() const { return !where_.on_host() && lanes_in_use(); }
 
 std::size_t pool::cache_limit() const {
   return limit_.value_or(std::max(least_cache_limit, usage_.peak));

@@ -31,6 +31,7 @@ class pool {
 
   view_owner take_cached(std::size_t bytes);
   view_owner allocate(std::size_t bytes, const char* operation);
+  bool tracks_lanes() const;
   std::size_t cache_limit() const;
   void shrink_to(std::size_t bytes);
 

@@ -2,6 +2,7 @@
 #include <knd/core/storage.hpp>
 #include <knd/core/view_handle.hpp>
 
+#include "core/lane.hpp"
 #include "core/pool.hpp"
 
 namespace knd::detail {
@@ -26,10 +27,20 @@ void release_view::operator()(view_handle* handle) const {
 backend::backend(bool host_loops) : on_host_(host_loops), pool_(std::make_unique<pool>(*this)) {}
 backend::~backend() = default;
 
+void backend::upload(void* to, const void* from_host, std::size_t bytes) const {
+  start_upload(to, from_host, bytes);
+  if (!on_host_) wait();
+}
+
+void backend::download(void* to_host, const void* from, std::size_t bytes) const {
+  start_download(to_host, from, bytes);
+  if (!on_host_) wait();
+}
+
 storage::storage(backend& where, std::size_t bytes, const char* operation)
     : pool_(&where.memory()), owner_(pool_->acquire(bytes, operation)) {}
 
-storage::storage(view_owner owner) : owner_(std::move(owner)) {}
+storage::storage(view_owner owner) : owner_(std::move(owner)) { start_here(owner_->lanes); }
 
 storage::~storage() {
   if (pool_ != nullptr) pool_->release(std::move(owner_));

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <knd/core/error.hpp>
+#include <knd/core/lanes.hpp>
 #include <knd/core/storage.hpp>
 #include <knd/engine/run.hpp>
 
@@ -77,6 +78,7 @@ void require_writable(const strided& target, const shape& source, const char* op
                         target.extents, ")");
     }
   }
+  order_write(target);
 }
 
 bool same_elements(const strided& target, const strided& source) {

@@ -2,10 +2,12 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <knd/core/lanes.hpp>
 #include <knd/engine/run.hpp>
 #include <utility>
 
 #include "engine/planners.hpp"
+#include "engine/transfer.hpp"
 #include "engine/writes.hpp"
 
 namespace knd::detail {
@@ -52,11 +54,12 @@ void copy_within(backend& where, const strided& target, const strided& source, c
 
 // One of the two is on the host, and both are dense in the same axis order.
 void transfer(const strided& target, const strided& source) {
-  const auto bytes = static_cast<std::size_t>(source.size() * source.itemsize);
+  const index_t bytes = source.size() * source.itemsize;
+  order_read(source);
   if (target.where->on_host()) {
-    source.where->download(target.data, source.data, bytes);
+    download_bytes(*source.where, target.data, source.data, bytes);
   } else {
-    target.where->upload(target.data, source.data, bytes);
+    upload_bytes(*target.where, target.data, source.data, bytes);
   }
 }
 
@@ -177,6 +180,7 @@ void fill(const strided& target, const void* value) {
 void read_elements(const strided& source, void* to_host) {
   require_kokkos("to_host");
   if (source.size() == 1) {
+    order_read(source);
     source.where->download(to_host, source.data, static_cast<std::size_t>(source.itemsize));
     return;
   }

@@ -1,6 +1,7 @@
 #include "engine/iteration.hpp"
 
 #include <algorithm>
+#include <knd/core/lanes.hpp>
 #include <cstdlib>
 #include <numeric>
 
@@ -96,6 +97,7 @@ iteration::iteration(const shape& extents, std::size_t expected_ports) : rank(ex
 }
 
 void iteration::add(const strided& array, port::role what) {
+  order_read(array);
   port& p = ports.emplace_back();
   p.base = reinterpret_cast<std::uintptr_t>(array.data);
   p.itemsize = array.itemsize;

@@ -107,27 +107,36 @@ class array : public detail::readable<array<T, Space>, std::remove_const_t<T>>,
   /// In elements.
   knd::shape strides() const { return detail::element_strides(untyped_, "strides"); }
   /// The element whose indices are all 0.
-  T* data() const { return reinterpret_cast<T*>(untyped_.data); }
+  T* data() const { return reinterpret_cast<T*>(exposed().data); }
 
   /// A Kokkos::View that keeps the memory alive. Throws if the layout cannot describe the array.
   template <std::size_t Rank, class Layout = Kokkos::LayoutStride>
   auto view() const {
-    return detail::to_view<T, Rank, Layout, Space>(untyped_);
+    return detail::to_view<T, Rank, Layout, Space>(exposed());
   }
 
   /// An mdspan, of any strides, that keeps the memory alive.
   template <std::size_t Rank>
   auto mdspan() const {
-    return detail::to_mdspan<T, Rank, Space>(untyped_);
+    return detail::to_mdspan<T, Rank, Space>(exposed());
   }
 
   // For the engine.
   const knd::shape& extents() const { return untyped_.extents; }
   detail::leaf<value_type> node() const { return {}; }
   const detail::strided& reads() const { return untyped_; }
-  const detail::strided& untyped() const { return untyped_; }
+  const detail::strided& untyped() const {
+    detail::order_read(untyped_);
+    return untyped_;
+  }
 
  private:
+  // The user's own kernel comes next, on the current instance.
+  const detail::strided& exposed() const {
+    std::is_const_v<T> ? detail::order_read(untyped_) : detail::order_write(untyped_);
+    return untyped_;
+  }
+
   static detail::strided from_values(const detail::nested<value_type>& values) {
     return detail::copy_from_host(detail::backend_of<Space>(), sizeof(T), values.extents(),
                                   values.data());

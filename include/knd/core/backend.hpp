@@ -39,8 +39,11 @@ class backend {
   virtual view_owner allocate(std::size_t bytes) const = 0;
 
   /// Both return when the bytes have arrived.
-  virtual void upload(void* to, const void* from_host, std::size_t bytes) const = 0;
-  virtual void download(void* to_host, const void* from, std::size_t bytes) const = 0;
+  void upload(void* to, const void* from_host, std::size_t bytes) const;
+  void download(void* to_host, const void* from, std::size_t bytes) const;
+  /// Both may return before.
+  virtual void start_upload(void* to, const void* from_host, std::size_t bytes) const = 0;
+  virtual void start_download(void* to_host, const void* from, std::size_t bytes) const = 0;
 
   /// Host only: one parallel_for over `tasks` shares of the work.
   virtual void run_tasks(const char* label, int tasks, task_function run,

@@ -31,10 +31,14 @@ template <class Space>
 inline constexpr bool runs_on_host =
     Kokkos::SpaceAccessibility<execution_t<Space>, Kokkos::HostSpace>::accessible;
 
+/// Set by knd::on.
+template <class Execution>
+inline thread_local const Execution* chosen_instance = nullptr;
+
 /// The instance on which this thread queues its work.
 template <class Execution>
 Execution current_instance() {
-  return Execution();
+  return chosen_instance<Execution> != nullptr ? *chosen_instance<Execution> : Execution();
 }
 
 }  // namespace detail

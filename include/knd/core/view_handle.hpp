@@ -2,11 +2,13 @@
 
 #include <Kokkos_Core.hpp>
 #include <knd/core/backend.hpp>
+#include <knd/core/lanes.hpp>
 
 namespace knd::detail {
 
 struct view_handle {
   Kokkos::View<std::byte*, Kokkos::AnonymousSpace> bytes;
+  mutable lane_record lanes{};
 };
 
 /// `unmanaged`, made to share the ownership that `owner` has. Kokkos has no public way to do it,

@@ -35,11 +35,11 @@ class kokkos_backend final : public backend {
     return view_owner(new view_handle{block});
   }
 
-  void upload(void* to, const void* from_host, std::size_t bytes) const override {
+  void start_upload(void* to, const void* from_host, std::size_t bytes) const override {
     transfer<Memory, Kokkos::HostSpace>(to, from_host, bytes);
   }
 
-  void download(void* to_host, const void* from, std::size_t bytes) const override {
+  void start_download(void* to_host, const void* from, std::size_t bytes) const override {
     transfer<Kokkos::HostSpace, Memory>(to_host, from, bytes);
   }
 
@@ -87,7 +87,6 @@ class kokkos_backend final : public backend {
       Kokkos::deep_copy(
           instance(), Kokkos::View<char*, To, unmanaged>(static_cast<char*>(to), bytes),
           Kokkos::View<const char*, From, unmanaged>(static_cast<const char*>(from), bytes));
-      wait();
     }
   }
 
