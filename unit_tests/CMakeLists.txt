@@ -9,11 +9,11 @@ add_library(knd_test_support OBJECT ${sources})
 target_include_directories(knd_test_support PUBLIC .)
 target_link_libraries(knd_test_support PUBLIC knd::knd GTest::gtest GTest::gmock)
 knd_enable_warnings(knd_test_support)
-set_source_files_properties(
-  support/numpy.cpp
-  PROPERTIES SKIP_PRECOMPILE_HEADERS ON
-             COMPILE_DEFINITIONS
-             "KND_ORACLE=\"'${Python3_EXECUTABLE}' '${CMAKE_CURRENT_SOURCE_DIR}/support/oracle.py'\"")
+# In a header, because nvcc_wrapper garbles a definition that holds a space.
+file(CONFIGURE OUTPUT oracle_command.hpp CONTENT
+     "#define KND_ORACLE \"'@Python3_EXECUTABLE@' '@CMAKE_CURRENT_SOURCE_DIR@/support/oracle.py'\"\n")
+set_source_files_properties(support/numpy.cpp PROPERTIES INCLUDE_DIRECTORIES "${CMAKE_CURRENT_BINARY_DIR}"
+                                                         SKIP_PRECOMPILE_HEADERS ON)
 
 # Device compilers take no precompiled header.
 if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP OR Kokkos_ENABLE_SYCL)

@@ -10,6 +10,8 @@
 #include <iomanip>
 #include <sstream>
 
+#include "oracle_command.hpp"
+
 namespace test {
 namespace {
 
