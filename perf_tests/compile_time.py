@@ -52,7 +52,9 @@ def cpu_seconds(command: list[str], source: str) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--build", type=Path, default="build/openmp", help="a configured build tree")
+    parser.add_argument(
+        "--build", type=Path, default="build/openmp", help="a configured build tree"
+    )
     parser.add_argument("--compiler", help="replaces the tree's compiler; for CUDA, nvcc_wrapper")
     parser.add_argument("--repeats", type=int, default=3, help="the least of these runs counts")
     arguments = parser.parse_args()

@@ -66,7 +66,8 @@ void follow(const lane_pointer& earlier) {
 }
 
 lane_record* record_of(const strided& a) {
-  if (!lanes_in_use() || !a.memory || a.where->on_host() || !Kokkos::is_initialized()) return nullptr;
+  if (!lanes_in_use() || !a.memory || a.where->on_host() || !Kokkos::is_initialized())
+    return nullptr;
   return &a.memory->view().lanes;
 }
 
@@ -101,7 +102,8 @@ void order_read(const strided& a) {
   follow(record->writer);
   // A lane that has ended is implied by a later one on its instance, so the list stays short.
   std::erase_if(readers, [&](const lane_pointer& reader) {
-    if (!reader || reader->is_open() || (reader->id != id_of(own) && !reader->is_done())) return false;
+    if (!reader || reader->is_open() || (reader->id != id_of(own) && !reader->is_done()))
+      return false;
     follow(reader);
     return true;
   });

@@ -44,7 +44,7 @@ class marker {
     if (status != KND_RUNTIME(Success)) fail<error>("on", KND_RUNTIME(GetErrorString)(status));
   }
 
-  KND_RUNTIME(Event_t) event_{};
+  KND_RUNTIME(Event_t) event_ {};
 };
 
 #else

@@ -1,8 +1,8 @@
 #include "engine/iteration.hpp"
 
 #include <algorithm>
-#include <knd/core/lanes.hpp>
 #include <cstdlib>
+#include <knd/core/lanes.hpp>
 #include <numeric>
 
 namespace knd::detail {

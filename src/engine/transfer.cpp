@@ -20,8 +20,9 @@ class relay {
  public:
   explicit relay(index_t bytes)
       : bytes_(bytes),
-        chunk_(std::clamp(static_cast<index_t>(std::bit_floor(static_cast<std::size_t>(bytes / 16))),
-                          least_chunk, most_chunk)),
+        chunk_(
+            std::clamp(static_cast<index_t>(std::bit_floor(static_cast<std::size_t>(bytes / 16))),
+                       least_chunk, most_chunk)),
         buffers_(allocate(make_backend<execution_t<host>, Kokkos::SharedHostPinnedSpace, true>(), 1,
                           shape(2 * chunk_), "copy")) {}
 
@@ -67,8 +68,10 @@ void download_bytes(const backend& device, std::byte* to, const std::byte* from,
   }
   const relay chunks(bytes);
   for (index_t i = 0; i <= chunks.count(); ++i) {
-    if (i < chunks.count()) device.start_download(chunks.buffer(i), from + chunks.offset(i), chunks.size(i));
-    if (i > 0) copy_on_all_threads(to + chunks.offset(i - 1), chunks.buffer(i - 1), chunks.size(i - 1));
+    if (i < chunks.count())
+      device.start_download(chunks.buffer(i), from + chunks.offset(i), chunks.size(i));
+    if (i > 0)
+      copy_on_all_threads(to + chunks.offset(i - 1), chunks.buffer(i - 1), chunks.size(i - 1));
     device.wait();
   }
 }

@@ -23,7 +23,8 @@ execution new_instance() {
 /// Keeps the instance busy until the flag is 1, and then makes it 2; or until its patience ends.
 void hold_up(const execution& instance, const flag& release, int patience) {
   Kokkos::parallel_for(
-      "hold_up", Kokkos::RangePolicy<execution, Kokkos::IndexType<int>>(instance, 0, 1), KOKKOS_LAMBDA(int) {
+      "hold_up", Kokkos::RangePolicy<execution, Kokkos::IndexType<int>>(instance, 0, 1),
+      KOKKOS_LAMBDA(int) {
         volatile int& value = release();
         for (int i = 0; i < patience && value == 0; ++i) {
         }

@@ -42,7 +42,8 @@ class [[nodiscard("the instance is used only while the result lives")]] instance
   const Execution* outer_;
 };
 
-/// Moves this thread's work on the instance's kind of space to that instance, while the result lives.
+/// Moves this thread's work on the instance's kind of space to that instance, while the result
+/// lives.
 template <class Execution>
   requires Kokkos::is_execution_space_v<Execution>
 instance_scope<Execution> on(const Execution& instance) {
