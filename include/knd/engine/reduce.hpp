@@ -6,6 +6,7 @@
 //   merge(s, t)              adds state t to s; terms and states arrive in no particular order
 //   finish(s, count)         the result of `count` terms
 //   fold(x, n, first, step)  optional: the state of a dense row, for the host to vectorise
+//   extreme, ties(x, y)      optional: only terms that tie with this reducer's result can matter
 #pragma once
 
 #include <knd/engine/elementwise.hpp>

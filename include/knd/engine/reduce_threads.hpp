@@ -7,6 +7,9 @@
 
 namespace knd::detail {
 
+template <class Reducer>
+concept seeks_extreme = requires { typename Reducer::extreme; };
+
 /// One thread's fold of its terms. With FromStates, these are the states of an earlier pass.
 template <class Node, class Reducer, bool FromStates>
 struct term_folder {
@@ -49,18 +52,48 @@ struct term_folder {
     for (std::uint32_t s = 0; s < Slots; ++s) {
       inputs[s] = Node::template load<false>(slot.safe_addresses(offset, s).data() + 1, 0);
     }
+    if constexpr (Sums < Slots && indexed && seeks_extreme<Reducer>) {
+      absorb_extreme(offset, inputs, sums[0]);
+    } else {
+      KND_UNROLL
+      for (std::uint32_t s = 0; s < Slots; ++s) {
+        state sum = sums[s % Sums];
+        if constexpr (FromStates) {
+          reducer.merge(sum, inputs[s]);
+        } else {
+          reducer.absorb(sum, node(inputs[s]), position(offset, s));
+        }
+        if (s == 0 || slot.holds(offset, s)) sums[s % Sums] = sum;
+      }
+    }
+  }
+
+  /// Finds the value first, so that only one position is worked out and compared.
+  template <std::uint32_t Slots>
+  KOKKOS_FORCEINLINE_FUNCTION void absorb_extreme(const offsets& offset,
+                                                  const typename Node::inputs (&inputs)[Slots],
+                                                  state& sum) const {
+    typename Node::value_type values[Slots];
+    auto best = values[0] = node(inputs[0]);
+    KND_UNROLL
+    for (std::uint32_t s = 1; s < Slots; ++s) {
+      values[s] = node(inputs[s]);
+      typename Reducer::extreme().merge(best, values[s]);
+    }
+    std::uint32_t tied = 0;
     KND_UNROLL
     for (std::uint32_t s = 0; s < Slots; ++s) {
-      const auto value = node(inputs[s]);
-      state sum = sums[s % Sums];
-      if constexpr (FromStates) {
-        reducer.merge(sum, value);
-      } else {
-        const auto position = reinterpret_cast<index_t>(slot.addresses(offset, s)[ports - 1]);
-        reducer.absorb(sum, value, indexed ? position : 0);
-      }
-      if (s == 0 || slot.holds(offset, s)) sums[s % Sums] = sum;
+      if (Reducer::ties(values[s], best) & slot.holds(offset, s)) tied |= 1U << s;
     }
+    namespace bits = Kokkos::Experimental;
+    const bool backwards = static_cast<std::int32_t>(slot.step[ports - 1]) < 0;
+    const int first =
+        backwards ? 31 - bits::countl_zero_builtin(tied) : bits::countr_zero_builtin(tied);
+    reducer.absorb(sum, best, position(offset, static_cast<std::uint32_t>(first)));
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION index_t position(const offsets& offset, std::uint32_t s) const {
+    return indexed ? reinterpret_cast<index_t>(slot.addresses(offset, s)[ports - 1]) : 0;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void finish(std::uint32_t output, const state& total) const {

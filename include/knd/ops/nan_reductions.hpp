@@ -86,6 +86,7 @@ template <class T, class Monoid>
 struct nan_position_reducer : position_reducer<T, Monoid> {
   using base = position_reducer<T, Monoid>;
   using state = typename base::state;
+  using extreme = nan_extreme_reducer<T, Monoid>;
 
   KOKKOS_FORCEINLINE_FUNCTION void absorb(state& s, const T& x, index_t position) const {
     const bool skipped = scalar::is_nan(x);
@@ -93,7 +94,7 @@ struct nan_position_reducer : position_reducer<T, Monoid> {
   }
 
   state fold(const T* row, index_t n, index_t first, index_t step) const {
-    const T best = fold_in_lanes(nan_extreme_reducer<T, Monoid>{}, row, n);
+    const T best = fold_in_lanes(extreme{}, row, n);
     return scalar::is_nan(best) ? this->identity() : base::find(best, row, n, first, step);
   }
 };

@@ -72,6 +72,7 @@ template <class T, class Monoid>
 struct position_reducer {
   using input = T;
   using result = index_t;
+  using extreme = extreme_reducer<T, Monoid>;
   static constexpr bool indexed = true;
 
   struct state {
@@ -103,7 +104,7 @@ struct position_reducer {
 
   /// Two vector passes over a row in the cache: one for the value, and one for its place.
   state fold(const T* row, index_t n, index_t first, index_t step) const {
-    return find(fold_in_lanes(extreme_reducer<T, Monoid>{}, row, n), row, n, first, step);
+    return find(fold_in_lanes(extreme{}, row, n), row, n, first, step);
   }
 
   static state find(const T& best, const T* row, index_t n, index_t first, index_t step) {
