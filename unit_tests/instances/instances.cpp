@@ -123,21 +123,16 @@ TEST_F(Instances, AnArrayOutlivesTheInstanceThatMadeIt) {
 }
 
 TEST_F(Instances, ScopesNest) {
-  const auto current = [] {
-    return Kokkos::Tools::Experimental::device_id(knd::detail::current_instance<execution>());
-  };
-  const auto outside = current();
+  const auto current = knd::detail::current_instance<execution>;
   {
     const auto outer = knd::on(first);
-    const auto in_first = current();
-    EXPECT_NE(in_first, outside);
     {
       const auto inner = knd::on(second);
-      EXPECT_NE(current(), in_first);
+      EXPECT_TRUE(current() == second);
     }
-    EXPECT_EQ(current(), in_first);
+    EXPECT_TRUE(current() == first);
   }
-  EXPECT_EQ(current(), outside);
+  EXPECT_TRUE(current() == execution());
 }
 
 TEST_F(Instances, OneGoesOnWhileAnotherIsBusyWithTheSameInput) {
