@@ -82,10 +82,9 @@ bool try_multiply_into(const product_kernels& kernels, const strided& a, const s
   const bool is_single = is_blas_type(type) && p.count == 1;
   const bool has_gemm = passes_on || (is_blas_type(type) && vendor::has_gemm(where));
 
+  if (c.size() == 1 && p.k > 0) return false;  // an inner product
   if (p.k == 0) {
     clear_or_scale(kernels, c, by.beta);
-  } else if (c.size() == 1) {
-    return false;
   } else if (is_small(p, where)) {
     run_tiles(kernels, where, p, by);
   } else if (p.k == 1) {
@@ -100,9 +99,8 @@ bool try_multiply_into(const product_kernels& kernels, const strided& a, const s
     if (!suits_blas(c)) return false;
     const strided x = dense_for_blas(a), y = dense_for_blas(b);
     if (!try_gemm(type, where, describe(x, y, c), by)) run_tiles(kernels, where, p, by);
-  } else if (has_long_sums(p, where) && c.rank() < max_rank) {
-    return false;
   } else {
+    if (has_long_sums(p, where) && c.rank() < max_rank) return false;
     run_tiles(kernels, where, p, by);
   }
   return true;

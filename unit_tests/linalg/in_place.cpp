@@ -3,7 +3,7 @@
 namespace test {
 namespace {
 
-using knd::_, knd::slice;
+using knd::_;
 
 constexpr double nan = std::numeric_limits<double>::quiet_NaN();
 
