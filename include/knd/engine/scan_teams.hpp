@@ -8,6 +8,8 @@
 
 namespace knd::detail {
 
+// Offsets within a tile are small, and 32 bits are faster.
+// NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result)
 template <class Execution, class Node, class Reducer>
 struct scan_teams {
   using value = typename Reducer::result;
@@ -248,5 +250,7 @@ struct scan_teams {
   flat_reader<Node> source;
   Reducer reducer;
 };
+
+// NOLINTEND(bugprone-implicit-widening-of-multiplication-result)
 
 }  // namespace knd::detail
