@@ -29,9 +29,12 @@ grid_shuffle::grid_shuffle(philox& bits, index_t n)
              2),
       column_mask_(low_word((std::uint64_t{1} << shift_) - 1)),
       rows_(static_cast<std::uint32_t>((n - 1) >> shift_) + 1) {
-  for (std::uint32_t* key = keys_; key != std::end(keys_); ++bits.position) {
+  for (int round = 0; round < rounds; round += 2, ++bits.position) {
     const philox_block x = bits(0);
-    for (const std::uint32_t word : {x.a, x.b, x.c, x.d}) *key++ = word;
+    keys_[round][0] = x.a;
+    keys_[round][1] = x.b;
+    keys_[round + 1][0] = x.c;
+    keys_[round + 1][1] = x.d;
   }
 }
 

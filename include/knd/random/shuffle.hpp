@@ -44,15 +44,15 @@ class grid_shuffle {
     if constexpr (Round == rounds) {
       return static_cast<index_t>(std::uint64_t{row} << shift_ | column);
     } else {
-      column = (column + hash(row + keys_[2 * Round])) & column_mask_;
-      row += high_word(std::uint64_t{hash(column + keys_[2 * Round + 1])} * rows_);
+      column = (column + hash(row + keys_[Round][0])) & column_mask_;
+      row += high_word(std::uint64_t{hash(column + keys_[Round][1])} * rows_);
       return mixed<Round + 1>(row < rows_ ? row : row - rows_, column);
     }
   }
 
   std::uint64_t shift_;
   std::uint32_t column_mask_, rows_;
-  std::uint32_t keys_[2 * rounds] = {};
+  std::uint32_t keys_[rounds][2] = {};
 };
 
 /// Follows the cycle of the rare value that lands past n until it is back. This is a pass of its
