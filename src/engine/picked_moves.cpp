@@ -58,16 +58,14 @@ void move_batch(const picked_line& given, const index_t* positions, index_t coun
   index_t k = 0;
   if (std::abs(line.pick.stride) * line.pick.rule.extent > near_bytes) {
     const index_t lines = std::min(ceil_div(bytes, cache_line), most_lines_of_item);
-    const auto prefetch = [&](index_t later) {
-      for (index_t i = 0; i < lines; ++i)
-        __builtin_prefetch(picked(later) + i * cache_line, Scatter ? 1 : 0);
-    };
     const index_t ahead = std::min(lines_ahead / lines, count);
-    for (index_t later = 0; later < ahead; ++later) prefetch(later);
-    for (; k + ahead < count; ++k) {
-      prefetch(k + ahead);
-      __builtin_prefetch(line.indices.at(item(k) + batch));
-      move(k);
+    // Not in a function of its own, whose calls GCC would drop for having no effect.
+    for (index_t later = 0; later < count; ++later) {
+      for (index_t i = 0; i < lines; ++i) {
+        __builtin_prefetch(picked(later) + i * cache_line, Scatter ? 1 : 0);
+      }
+      __builtin_prefetch(line.indices.at(item(later) + batch));
+      if (later >= ahead) move(k++);
     }
   }
 #pragma GCC unroll 4
