@@ -23,7 +23,7 @@ index_t lanes_for(const softmax_lines& lines) {
   if (lines.inner > 1) {
     return std::min(wanted, threads / std::min(power_of_two(lines.inner), coalesced_lines));
   }
-  const index_t least = std::min<index_t>(power_of_two(ceil_div(lines.length(), slots / 2)), 8);
+  const index_t least = std::min<index_t>(power_of_two(ceil_div(lines.length(), slots)), 8);
   return std::clamp(wanted, least, threads);
 }
 
