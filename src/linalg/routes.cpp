@@ -12,10 +12,14 @@ namespace knd::detail::linalg {
 namespace {
 
 constexpr index_t longest_small_side = 16;
+constexpr index_t longest_side_in_device_batch = 8;
 constexpr index_t longest_side_in_host_batch = 64;  // a BLAS would run these on one thread
 
 /// Whether a call into a BLAS, or its wide tiles, would cost more than the arithmetic.
 bool is_small(const stacked_product& p, const backend& where) {
+  if (!where.on_host() && p.count > 1 && std::min({p.m, p.n, p.k}) > longest_side_in_device_batch) {
+    return false;
+  }
   if (p.k <= longest_small_side && std::min(p.m, p.n) <= longest_small_side) return true;
   return where.on_host() && p.count > 1 && std::min(p.m, p.n) > 1 &&
          std::max({p.m, p.n, p.k}) <= longest_side_in_host_batch;

@@ -93,7 +93,7 @@ TEST(Routes, Vectors) {
 
 TEST(Routes, SmallMatricesAndIntegersTakeTheTiles) {
   EXPECT_THAT(route(whole({4, 4}), whole({4, 4})), ElementsAre(tiles));
-  EXPECT_THAT(route(whole({50, 16, 16}), whole({50, 16, 16})), ElementsAre(tiles));
+  EXPECT_THAT(route(whole({50, 8, 8}), whole({50, 8, 8})), ElementsAre(tiles));
   EXPECT_THAT(route(whole({500, 3}), whole({3, 3})), ElementsAre(tiles));
   EXPECT_THAT(route(whole<std::int8_t>({70, 70}), whole<std::int8_t>({70, 70})),
               ElementsAre(tiles));
