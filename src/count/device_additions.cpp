@@ -84,7 +84,8 @@ struct add_through_scratch {
     if (job.rule.extent > std::min(most_entries / job.width, job.count / 16)) return false;
     const index_t terms = job.count * job.width;
     const int size = team_size_for(*this, bytes(), 512);
-    const index_t worth_a_team = std::max<index_t>(4 * job.rule.extent * job.width, size * slots);
+    const index_t worth_a_team =
+        std::max<index_t>(4 * job.rule.extent * job.width, index_t{size} * slots);
     const index_t resident = ceil_div(how.where.concurrency(), size);
     // No team's count may pass 32 bits.
     const index_t teams = std::max(std::min(ceil_div(terms, worth_a_team), resident), terms >> 30);

@@ -12,8 +12,8 @@ inline constexpr index_t rows_in_step = 16;
 /// Where to take sample number `s` of `count` elements, so that no period in them biases it.
 inline index_t scattered_position(std::uint64_t s, index_t count) {
   constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
-  return static_cast<index_t>(__uint128_t{s * golden_ratio} * static_cast<std::uint64_t>(count) >>
-                              64);
+  const std::uint64_t fraction = s * golden_ratio;  // it wraps
+  return static_cast<index_t>(__uint128_t{fraction} * static_cast<std::uint64_t>(count) >> 64);
 }
 
 /// Sorts each of some dense rows, on this thread.
