@@ -101,9 +101,9 @@ struct softmax_teams {
       for (int s = 0; s < slots; ++s) {
         const T power = Kokkos::exp(x[s] - total.origin());
         sum += power;
-        if (first < team.cached) cache[s * int{threads}] = keeps_powers ? power : x[s];
+        if (first < team.cached) cache[s * index_t{threads}] = keeps_powers ? power : x[s];
       }
-      if (keeps_powers && first < team.cached) cache[slots * int{threads}] = total.top;
+      if (keeps_powers && first < team.cached) cache[slots * index_t{threads}] = total.top;
       total.sum = total.sum * Kokkos::exp(former - total.origin()) + sum;
     }
     return total;
@@ -120,7 +120,7 @@ struct softmax_teams {
 
   /// Leaves each row's total in its first entry.
   KOKKOS_FORCEINLINE_FUNCTION void join(const member_type& member, summary* rows,
-                                        std::uint32_t pitch) const {
+                                        std::size_t pitch) const {
     if (team.line_lanes < vector_length) {
       Kokkos::parallel_for(Kokkos::TeamVectorRange(member, team.team_lines), [&](std::uint32_t r) {
         summary total = rows[r * pitch];
@@ -155,8 +155,8 @@ struct softmax_teams {
       T scale = factor;
       if (first < team.cached) {
         KND_UNROLL
-        for (int s = 0; s < slots; ++s) x[s] = cache[s * int{threads}];
-        if constexpr (keeps_powers) scale *= Kokkos::exp(cache[slots * int{threads}] - origin);
+        for (int s = 0; s < slots; ++s) x[s] = cache[s * index_t{threads}];
+        if constexpr (keeps_powers) scale *= Kokkos::exp(cache[slots * index_t{threads}] - origin);
       } else {
         load(own, first, x);
         KND_UNROLL

@@ -147,7 +147,7 @@ struct window_threads {
     const window_geometry& geometry = work.geometry;
     const window_axis& vertical = geometry.axis[1];
     const window_axis& horizontal = geometry.axis[2];
-    const bool down = vertical.count >= 4 * slots || horizontal.count < lanes * slots;
+    const bool down = vertical.count >= index_t{4} * slots || horizontal.count < lanes * slots;
     const window_threads body{
         geometry,
         Fold(work.input, work.second),
