@@ -4,6 +4,7 @@
 #include <knd/array/advanced.hpp>
 #include <knd/array/array.hpp>
 #include <knd/array/asarray.hpp>
+#include <knd/array/foreign.hpp>
 #include <knd/array/print.hpp>
 #include <knd/config.hpp>
 #include <knd/core/instance.hpp>

@@ -1,7 +1,6 @@
 // Arrays over Views, DynRankViews, mdspans and pointers.
 #include <Kokkos_DynRankView.hpp>
 #include <knd/array.hpp>
-#include <knd/array/foreign.hpp>
 
 #include "support/errors.hpp"
 #include "support/events.hpp"
@@ -182,6 +181,8 @@ TEST(Pointers, AreChecked) {
   alignas(complex) std::byte bytes[3 * sizeof(complex)] = {};
   auto* const odd = reinterpret_cast<complex*>(bytes + alignof(complex) / 2);
   EXPECT_KND_ERROR(value_error, "is not aligned", knd::asarray<knd::host>(odd, 2));
+  const Kokkos::View<complex*, Kokkos::HostSpace> unmanaged(odd, 2);
+  EXPECT_KND_ERROR(value_error, "is not aligned", knd::asarray(unmanaged));
 
   int* const none = nullptr;
   int one = 0;

@@ -1,7 +1,7 @@
 // Arrays over the user's own memory.
 #pragma once
 
-#include <knd/array/array.hpp>
+#include <knd/array/borrow.hpp>
 #include <vector>
 
 namespace knd {
@@ -21,23 +21,9 @@ using space_of_view = std::conditional_t<
 /// one in the default memory space an array; asarray<Space>(view) chooses.
 template <class Space = void, class Data, class... Properties>
 auto asarray(const Kokkos::View<Data, Properties...>& view) {
-  using view_type = Kokkos::View<Data, Properties...>;
-  using space = std::conditional_t<std::is_void_v<Space>,
-                                   detail::space_of_view<view_type, Properties...>, Space>;
-  static_assert(Kokkos::SpaceAccessibility<detail::execution_t<space>,
-                                           typename view_type::memory_space>::accessible,
-                "knd: this space cannot reach the View's memory");
-  shape extents;
-  shape strides;
-  if constexpr (view_type::rank() > 0) {
-    for (unsigned axis = 0; axis != view_type::rank(); ++axis) {
-      extents.push_back(detail::to_index(view.extent(axis)));
-      strides.push_back(detail::to_index(view.stride(axis)));
-    }
-  }
-  using T = typename view_type::value_type;
-  return array<T, space>(detail::wrap(detail::backend_of<space>(), sizeof(T), view.data(), extents,
-                                      strides, detail::hold(view)));
+  using deduced = detail::space_of_view<Kokkos::View<Data, Properties...>, Properties...>;
+  return detail::borrow_view<std::conditional_t<std::is_void_v<Space>, deduced, Space>>(
+      view, view.rank());
 }
 
 /// Takes a copy of a temporary vector, or of a vector of bool, which is packed.
