@@ -6,6 +6,9 @@
 #include <knd/linalg.hpp>
 #include <knd/nn.hpp>
 #include <knd/random.hpp>
+#if KND_HAS_DLPACK
+#include <knd/dlpack.hpp>
+#endif
 #if KND_HAS_FFT
 #include <knd/fft.hpp>
 #endif

@@ -1,0 +1,25 @@
+option(KND_ENABLE_DLPACK "Build <knd/dlpack.hpp> if DLPack 1.x is found" ON)
+
+set(KND_HAS_DLPACK OFF)
+if(KND_ENABLE_DLPACK)
+  find_package(dlpack CONFIG QUIET)
+endif()
+if(KND_ENABLE_DLPACK AND TARGET dlpack::dlpack)
+  # The CMake package of DLPack 1.3 still calls itself 0.6, so only the header tells the version.
+  get_target_property(dlpack_folders dlpack::dlpack INTERFACE_INCLUDE_DIRECTORIES)
+  unset(dlpack_header)
+  find_file(dlpack_header dlpack/dlpack.h PATHS ${dlpack_folders} NO_DEFAULT_PATH NO_CACHE REQUIRED)
+  file(STRINGS "${dlpack_header}" dlpack_is_recent REGEX "^#define DLPACK_MAJOR_VERSION 1$")
+  if(dlpack_is_recent)
+    set(KND_HAS_DLPACK ON)
+  endif()
+endif()
+knd_config_flag(KND_HAS_DLPACK "${KND_HAS_DLPACK}")
+
+if(KND_HAS_DLPACK)
+  knd_add_sources(dlpack)
+  # Only a header, and only for src/: the installed package does not need it.
+  target_link_libraries(knd PRIVATE "$<BUILD_INTERFACE:dlpack::dlpack>")
+else()
+  message(STATUS "knd: <knd/dlpack.hpp> is left out: it needs KND_ENABLE_DLPACK, and DLPack 1.x")
+endif()
