@@ -12,7 +12,7 @@ function(knd_add_example name)
   knd_check_example(${name})
 endfunction()
 
-knd_add_folders(knd_add_example)
+knd_add_folders(knd_add_example EXCEPT python)
 
 # Here, so that heat's own CMakeLists.txt stays a plain user's.
 knd_check_example(heat)
@@ -21,4 +21,20 @@ if(KND_BUILD_TESTS)
   add_test(NAME heat_against_numpy
            COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/check_heat.py" $<TARGET_FILE:heat>)
   set_tests_properties(heat_against_numpy PROPERTIES ENVIRONMENT OMP_PROC_BIND=false)
+endif()
+
+find_package(Python3 3.11 QUIET COMPONENTS Interpreter Development.Module)
+if(NOT KND_HAS_DLPACK OR NOT Python3_FOUND)
+  message(STATUS "knd: examples/python is left out: it needs DLPack, and Python 3.11 with its headers")
+  return()
+endif()
+add_subdirectory(python)
+knd_enable_warnings(_stencil)
+if(KND_BUILD_TESTS)
+  # A Kokkos that brings its own C library comes with a program that starts others on it.
+  find_program(runner run-with-kokkos PATH_SUFFIXES lib/runtime NO_CACHE)
+  add_test(NAME python_module COMMAND $<$<BOOL:${runner}>:${runner}> "${Python3_EXECUTABLE}"
+                                      "${CMAKE_CURRENT_SOURCE_DIR}/check_python.py" COMMAND_EXPAND_LISTS)
+  set_tests_properties(python_module PROPERTIES ENVIRONMENT
+                                                "OMP_PROC_BIND=false;PYTHONPATH=$<TARGET_FILE_DIR:_stencil>")
 endif()
