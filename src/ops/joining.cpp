@@ -85,25 +85,21 @@ class joiner {
     matrix.strides = shape(matrix.extents[0] == 1 ? 0 : columns * itemsize, itemsize);
 
     std::vector<band> bands;
-    std::vector<const strided*> sources;
     bands.reserve(pieces_.size());
-    sources.reserve(pieces_.size());
     index_t position = 0;
     for (const piece_view& one : pieces_) {
       const shape extents = padded(*one.extents, lacking(one));
       if (extents[axis_] == 0) continue;
       if (const auto source = as_band(one, extents, order, cut, position * inner)) {
         bands.push_back(*source);
-        sources.push_back(one.elements);
       } else {
-        stitch(matrix, bands, sources, position * inner, on_device);
+        stitch(matrix, bands, position * inner, on_device);
         bands.clear();
-        sources.clear();
         write_alone(one, narrowed(result, axis_, position, extents[axis_]));
       }
       position += extents[axis_];
     }
-    stitch(matrix, bands, sources, columns, on_device);
+    stitch(matrix, bands, columns, on_device);
     return result;
   }
 
