@@ -32,6 +32,23 @@ void measure_gather(std::int64_t n) {
 
 KND_BENCHMARK(gather) { measure_gather(N / 4); }
 
+// These do what CuPy's subscripts do: wrap an index that is out of range, and let any write stay.
+void measure_unchecked(std::int64_t n, bool writes) {
+  const auto a = input({n}), values = input({n}, 1);
+  const auto i = integers({n}, n);
+
+  measure(16 * n, [&] {
+    if (!writes) return knd::take(a, i, knd::mode::wrap).eval();
+    knd::put(a, i, values, 0, knd::mode::wrap, knd::unordered);
+    return a;
+  });
+}
+
+KND_BENCHMARK(gather_wrap) { measure_unchecked(N / 4, false); }
+KND_BENCHMARK(gather_wrap_1k) { measure_unchecked(extent(1000), false); }
+KND_BENCHMARK(scatter_unordered) { measure_unchecked(N / 4, true); }
+KND_BENCHMARK(scatter_unordered_1k) { measure_unchecked(extent(1000), true); }
+
 KND_BENCHMARK(gather_pairs) {
   const auto a = input({S / 4, S / 4});
   const auto i = integers({N / 4}, S / 4), j = integers({N / 4}, S / 4, 1);

@@ -23,9 +23,9 @@ def cases(xp: Any, s: Sizes) -> dict[str, Case]:
     def gather_case(n: int) -> Case:
         return Case(lambda a, i: a[i], Input(n), Input(n, bound=n))
 
-    def scatter_case(n: int, *row: int) -> Case:
+    def scatter_case(n: int, *row: int, checked: bool = True) -> Case:
         inputs = Input(n, *row), Input(n, *row, seed=1), Input(n, bound=n)
-        return Case(scatter, *inputs, jax=lambda a, values, i: a.at[i].set(values))
+        return Case(scatter, *inputs, checked=checked, jax=lambda a, values, i: a.at[i].set(values))
 
     def select_case(n: int) -> Case:
         return Case(lambda a: a[a > 1], Input(n), jax=None)
@@ -62,6 +62,10 @@ def cases(xp: Any, s: Sizes) -> dict[str, Case]:
             torch=lambda a, i: a.gather(1, i),
         ),
         "gather": gather_case(N // 4),
+        "gather_wrap": gather_case(N // 4),
+        "gather_wrap_1k": gather_case(e(1000)),
+        "scatter_unordered": scatter_case(N // 4, checked=False),
+        "scatter_unordered_1k": scatter_case(e(1000), checked=False),
         "gather_pairs": Case(
             lambda a, i, j: a[i, j],
             Input(S // 4, S // 4),

@@ -119,4 +119,18 @@ TYPED_TEST(Take, AlongAnAxis) {
   EXPECT_KND_ERROR(usage_error, "temporary", knd::put_along_axis(knd::copy(x), i, 7, 1));
 }
 
+TEST(Put, WritesWhatTakeReads) {
+  using space = test::kernel_space;
+  const auto x = test::numpy<double, space>("np.zeros(9)");
+  const auto i = test::numpy<int, space>("rng.integers(-30, 30, 40)");
+  const auto v = test::numpy<double, space>("np.arange(40)");
+  EXPECT_NUMPY((knd::put(x, i, v, 0, knd::mode::wrap), x), "np.put(x, i, v, 'wrap'); x", x, i, v);
+  EXPECT_NUMPY((knd::put(x, i, v, 0), x), "np.put(x, i, v); x", x, i, v);
+  // Writes to one element agree, so any may stay.
+  EXPECT_NUMPY((knd::put(x, i, i % 9, 0, knd::mode::wrap, knd::unordered), x),
+               "np.put(x, i, i % 9, 'wrap'); x", x, i);
+  const auto m = test::numpy<double, space>("np.zeros((2, 9))");
+  EXPECT_NUMPY((knd::put(m, i, v, 1, knd::mode::clip), m), "m[:, i.clip(0, 8)] = v; m", m, i, v);
+}
+
 }  // namespace

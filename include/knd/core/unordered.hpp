@@ -2,8 +2,8 @@
 
 namespace knd {
 
-/// Whether floats may be added in any order, which is faster but lets the last bits vary from run
-/// to run. For a run-time choice: unordered_t(flag).
+/// Whether writes to one element may land in any order, which is faster but lets the result vary
+/// from run to run. For a run-time choice: unordered_t(flag).
 struct unordered_t {
   constexpr explicit unordered_t(bool flag) : allowed(flag) {}
   bool allowed;

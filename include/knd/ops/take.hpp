@@ -2,6 +2,7 @@
 #pragma once
 
 #include <knd/array/gathered.hpp>
+#include <knd/core/unordered.hpp>
 
 namespace knd {
 namespace detail {
@@ -13,6 +14,18 @@ auto taken(const X& x, const Indices& indices, std::optional<index_t> axis, mode
   return gather_expression<value_t<X>, space, index>(
       take_picks(x.eval().untyped(), indices_as<index, space>(indices, how), axis, how,
                  gather_kernels_of<space>()));
+}
+
+template <array_like X, class Values, class Pick>
+void put_picks(X&& target, const Values& values, const char* operation, const Pick& pick) {
+  using target_type = std::remove_cvref_t<X>;
+  static_assert(is_array<target_type>, "knd: put and put_along_axis write to an array");
+  using T = typename target_type::element_type;
+  if constexpr (check_write<T, true>()) {
+    if constexpr (!std::is_reference_v<X>) require_lasting(target.untyped());
+    const picks to = pick(target.untyped());
+    scatter(to, values_for<T, space_t<X>>(values), operation);
+  }
 }
 
 }  // namespace detail
@@ -40,20 +53,33 @@ auto take_along_axis(const X& x, const Indices& indices, index_t axis = -1) {
                                detail::gather_kernels_of<space>(), "take_along_axis"));
 }
 
+/// Writes to the elements that take would read. The last write to an element stays; with
+/// knd::unordered any one may, which spares a device a pass.
+template <array_like X, class Indices, class Values>
+void put(X&& target, const Indices& indices, const Values& values, index_t axis,
+         mode how = mode::raise, unordered_t any_order = unordered_t(false)) {
+  using space = detail::space_t<X>;
+  detail::put_picks(std::forward<X>(target), values, "put", [&](const detail::strided& a) {
+    detail::picks to = detail::take_picks(
+        a, detail::indices_as<detail::index_type_t<Indices>, space>(indices, how), axis, how,
+        detail::gather_kernels_of<space>(), "put");
+    // A device stores a number whole, so writes that meet there do no harm.
+    to.distinct =
+        any_order.allowed && !a.where->on_host() && std::is_arithmetic_v<detail::value_t<X>>;
+    return to;
+  });
+}
+
 /// Writes to the elements that take_along_axis would read. The last write to an element stays.
 template <array_like X, array_like Indices, class Values>
 void put_along_axis(X&& target, const Indices& indices, const Values& values, index_t axis) {
-  using target_type = std::remove_cvref_t<X>;
-  static_assert(detail::is_array<target_type>, "knd: put_along_axis writes to an array");
-  using space = typename target_type::space_type;
-  using T = typename target_type::element_type;
-  if constexpr (detail::check_write<T, true>()) {
-    if constexpr (!std::is_reference_v<X>) detail::require_lasting(target.untyped());
-    const detail::picks to = detail::picks_along_axis(
-        target.untyped(), detail::indices_as<detail::index_type_t<Indices>, space>(indices), axis,
-        detail::gather_kernels_of<space>(), "put_along_axis");
-    detail::scatter(to, detail::values_for<T, space>(values), "put_along_axis");
-  }
+  using space = detail::space_t<X>;
+  detail::put_picks(std::forward<X>(target), values, "put_along_axis",
+                    [&](const detail::strided& a) {
+                      return detail::picks_along_axis(
+                          a, detail::indices_as<detail::index_type_t<Indices>, space>(indices),
+                          axis, detail::gather_kernels_of<space>(), "put_along_axis");
+                    });
 }
 
 }  // namespace knd
