@@ -19,7 +19,8 @@ def numpy_comparisons():
 class Pages(unittest.TestCase):
     def test_every_function_is_compared_with_numpy(self):
         page = (ROOT / "docs/from-numpy.md").read_text().split("## Habits from")[0]
-        listed = set(re.findall(r"(?:knd::(?:\w+::)?|`g\.)(\w+)(?:<\w+>)?\(", page))
+        spellings = " ".join(re.findall(r"^\|.* \| (.*) \|$", page, re.MULTILINE))
+        listed = set(re.findall(r"(?:knd::(?:\w+::)?|`g\.)(\w+)(?:<\w+>)?\(", spellings))
         compared = set(re.findall(r"\w+", " ".join(self.without_strings(numpy_comparisons()))))
         self.assertGreater(len(listed), 200)
         self.assertEqual(sorted(listed - compared), [])
