@@ -68,7 +68,9 @@ void move_batch(const picked_line& given, const index_t* positions, index_t coun
       if (later >= ahead) move(k++);
     }
   }
+#ifndef __NVCC__  // it warns of a pragma that is meant for its host compiler
 #pragma GCC unroll 4
+#endif
   for (; k < count; ++k) move(k);
 }
 

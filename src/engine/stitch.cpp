@@ -84,8 +84,8 @@ index_t common_word(const strided& matrix, std::span<const band> bands, index_t 
   return index_t{1} << std::countr_zero(bits | reinterpret_cast<std::uintptr_t>(matrix.data));
 }
 
-void stitch_on_device(strided matrix, std::span<const band> bands,
-                      index_t end, word_stitcher launch) {
+void stitch_on_device(strided matrix, std::span<const band> bands, index_t end,
+                      word_stitcher launch) {
   const index_t size = matrix.itemsize;
   const index_t word = common_word(matrix, bands, end);
   band_table table{static_cast<int>(bands.size()), {}};
@@ -103,7 +103,7 @@ void stitch_on_device(strided matrix, std::span<const band> bands,
   operands reads;
   reads.add_counter(matrix.extents, shape(1, 0), 0, "concatenate");
   reads.add_counter(matrix.extents, shape(0, 1), first, "concatenate");
-  
+
   launch(matrix, table, reads);
 }
 
@@ -116,8 +116,8 @@ bool is_stitchable(const band& source, int itemsize) {
   return (source.origin | bits_of(source.pitch | source.step)) % bits_of(itemsize) == 0;
 }
 
-void stitch(const strided& matrix, std::span<const band> bands,
-            index_t end, word_stitcher on_device) {
+void stitch(const strided& matrix, std::span<const band> bands, index_t end,
+            word_stitcher on_device) {
   if (bands.empty()) return;
   if (matrix.where->on_host()) {
     stitch_on_host(matrix, bands, end);
@@ -126,8 +126,7 @@ void stitch(const strided& matrix, std::span<const band> bands,
   for (std::size_t first = 0; first < bands.size(); first += band_table::capacity) {
     const std::size_t count = std::min<std::size_t>(band_table::capacity, bands.size() - first);
     const index_t stop = first + count < bands.size() ? bands[first + count].start : end;
-    stitch_on_device(matrix, bands.subspan(first, count),  stop,
-                     on_device);
+    stitch_on_device(matrix, bands.subspan(first, count), stop, on_device);
   }
 }
 

@@ -43,7 +43,7 @@ struct elementwise_loop {
       }
     }
     std::byte* at[ports];
-    std::memcpy(at, port, sizeof at);
+    std::memcpy(static_cast<void*>(at), static_cast<const void*>(port), sizeof at);
     count &= -index_t{granule};
     if constexpr (out::count == 0) {
       for (index_t i = 0; i < count; ++i) element(node, at, i);
@@ -61,7 +61,8 @@ struct elementwise_threads {
 
   // Enough bytes in flight to fill the memory system, and few enough to stay in registers.
   static constexpr int bytes = out::bytes + Node::bytes;
-  static constexpr std::uint32_t slot_count = bytes <= 8 ? 8 : bytes <= 96 ? 4 : 2;
+  static constexpr bool is_narrow = bytes <= 8 || (out::bytes <= 4 && bytes <= 24);
+  static constexpr std::uint32_t slot_count = is_narrow ? 8 : bytes <= 96 ? 4 : 2;
 
   KOKKOS_FUNCTION void operator()(std::uint32_t thread) const {
     typename addressing::offsets offset = {};

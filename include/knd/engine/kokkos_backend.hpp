@@ -113,8 +113,8 @@ backend& device_backend();
 
 template <class A, class B>
 inline constexpr bool same_backend =
-    std::is_same_v<execution_t<A>, execution_t<B>> && std::is_same_v<memory_t<A>, memory_t<B>> &&
-    runs_on_host<A> == runs_on_host<B>;
+    std::is_same_v<kokkos_backend<execution_t<A>, memory_t<A>, runs_on_host<A>>,
+                   kokkos_backend<execution_t<B>, memory_t<B>, runs_on_host<B>>>;
 
 template <class Space>
 backend& backend_of() {

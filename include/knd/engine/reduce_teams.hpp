@@ -36,7 +36,7 @@ struct reduce_teams {
   // Two sums halve the chain of dependent steps, during which no load is in flight.
   static constexpr std::uint32_t sum_count = sizeof(state) <= 8 ? 2 : 1;
 
-  using bounds = Kokkos::LaunchBounds<256, bytes <= 16 ? 4 : 2>;  // as in thread_range
+  using bounds = Kokkos::LaunchBounds<256, bytes <= 16 ? 4 : 2>;  // as loads_in_flight
   using policy = Kokkos::TeamPolicy<Execution, bounds, light_weight>;
 
   KOKKOS_FUNCTION void operator()(const typename policy::member_type& member) const {
@@ -48,8 +48,8 @@ struct reduce_teams {
     const auto& scratch = member.team_scratch(0);
     auto* const shared =
         static_cast<state*>(scratch.get_shmem_aligned(team.outputs * pitch * sizeof(state), 16));
-    auto* const targets =
-        static_cast<std::uint32_t*>(scratch.get_shmem_aligned(team.outputs * 4, 4));
+    auto* const targets = static_cast<std::uint32_t*>(
+        scratch.get_shmem_aligned(team.outputs * sizeof(std::uint32_t), 4));
 
     Kokkos::parallel_for(
         Kokkos::TeamVectorRange(member, team.outputs * team.terms), [&](std::uint32_t lane) {
@@ -76,10 +76,11 @@ struct reduce_teams {
 
     if (team.terms < vector_length) {
       Kokkos::parallel_for(Kokkos::TeamVectorRange(member, outputs), [&](std::uint32_t row) {
-        state total = shared[row * pitch];
+        const std::uint32_t first = row * pitch;
+        state total = shared[first];
         KND_NO_UNROLL
         for (std::uint32_t t = 1; t < team.terms; ++t) {
-          terms.reducer.merge(total, shared[row * pitch + t]);
+          terms.reducer.merge(total, shared[first + t]);
         }
         emit(targets[row], split, total);
       });

@@ -57,8 +57,8 @@ using word_stitcher = void (*)(const strided&, const band_table&, const operands
 /// Whether `stitch` can take a source that lies so.
 bool is_stitchable(const band& source, int itemsize);
 
-/// Fills a new matrix's columns from the first band's start up to `end`. 
-void stitch(const strided& matrix, std::span<const band> bands,
-             index_t end, word_stitcher on_device);
+/// Fills a new matrix's columns from the first band's start up to `end`.
+void stitch(const strided& matrix, std::span<const band> bands, index_t end,
+            word_stitcher on_device);
 
 }  // namespace knd::detail

@@ -69,7 +69,7 @@ struct slots {
   using offsets = std::uint32_t[width];
 
   explicit slots(const slot_plan& plan) {
-    std::memcpy(base, plan.base.data(), Ports * sizeof(std::uintptr_t));
+    std::memcpy(static_cast<void*>(base), plan.base.data(), Ports * sizeof(std::uintptr_t));
     std::memcpy(step, plan.step.data(), sizeof step);
     std::memcpy(limit, plan.limit, sizeof limit);
   }
@@ -110,12 +110,14 @@ struct slots {
 /// Without it, Kokkos may pass a large functor through constant memory, and wait to do so.
 using light_weight = Kokkos::Experimental::WorkItemProperty::HintLightWeight_t;
 
-/// The bounds grant registers. Without them, nvcc saves some by issuing one load at a time.
+/// These bounds grant registers. Without them, nvcc saves some by issuing one load at a time.
+using loads_in_flight = Kokkos::LaunchBounds<128, 4>;
+
 template <class Execution>
 auto thread_range(std::uint32_t threads) {
-  return Kokkos::RangePolicy<Execution, Kokkos::IndexType<std::uint32_t>, light_weight,
-                             Kokkos::LaunchBounds<128, 4>>(current_instance<Execution>(), 0U,
-                                                           threads);
+  using index = Kokkos::IndexType<std::uint32_t>;
+  return Kokkos::RangePolicy<Execution, index, light_weight, loads_in_flight>(
+      current_instance<Execution>(), 0U, threads);
 }
 
 }  // namespace knd::detail
