@@ -12,17 +12,23 @@ namespace knd::detail::linalg {
 namespace {
 
 constexpr index_t longest_small_side = 16;
-constexpr index_t longest_side_in_device_batch = 8;
+
 constexpr index_t longest_side_in_host_batch = 64;  // a BLAS would run these on one thread
 
 /// Whether a call into a BLAS, or its wide tiles, would cost more than the arithmetic.
 bool is_small(const stacked_product& p, const backend& where) {
-  if (!where.on_host() && p.count > 1 && std::min({p.m, p.n, p.k}) > longest_side_in_device_batch) {
-    return false;
-  }
   if (p.k <= longest_small_side && std::min(p.m, p.n) <= longest_small_side) return true;
   return where.on_host() && p.count > 1 && std::min(p.m, p.n) > 1 &&
          std::max({p.m, p.n, p.k}) <= longest_side_in_host_batch;
+}
+
+/// A GPU's BLAS streams some matrices well below the memory's speed, which the engine reaches.
+bool outruns_blas(const stacked_product& p, const backend& where) {
+  return !where.on_host() && p.m * p.n * p.k >= index_t{1} << 22;
+}
+
+bool sums_along_rows(const stacked_product& p, dtype type) {
+  return (p.n == 1 ? p.a.column_step : p.b.row_step) == type.itemsize;
 }
 
 /// Whether the sums are so long and few that they must be split to keep the threads busy.
@@ -92,11 +98,12 @@ bool try_multiply_into(const product_kernels& kernels, const strided& a, const s
   } else if (is_small(p, where)) {
     run_tiles(kernels, where, p, by);
   } else if (p.k == 1) {
-    const bool is_ger = is_single && beta_is_one(type, by);
+    const bool is_ger = is_single && beta_is_one(type, by) && !outruns_blas(p, where);
     const bool done = is_ger && (passes_on ? try_ger(type, where, p, by)
                                            : where.on_host() && try_host_ger(type, where, p, by));
     if (!done) kernels.scale_products(a, b, c, by);
   } else if (p.m == 1 || p.n == 1) {
+    if (outruns_blas(p, where) && sums_along_rows(p, type)) return false;
     return is_single && (passes_on ? try_gemv(type, where, p, by)
                                    : where.on_host() && try_host_gemv(type, where, p, by));
   } else if (has_gemm && std::max({p.m, p.n, p.k}) <= INT_MAX) {

@@ -106,8 +106,9 @@ TEST(Matmul, AwkwardOperands) {
 
 template <class Space>
 void check_shared_work() {
-  for (const shapes& s : {shapes{{3, 1, 130, 9}, {2, 9, 261}},
-                          shapes{{5, 1, 7, 9, 6}, {31, 1, 6, 7}}, shapes{{1501, 3, 3}, {3, 3}}}) {
+  for (const shapes& s :
+       {shapes{{3, 1, 130, 9}, {2, 9, 261}}, shapes{{5, 1, 7, 9, 6}, {31, 1, 6, 7}},
+        shapes{{1501, 3, 3}, {3, 3}}, shapes{{331, 15, 13}, {331, 13, 14}}}) {
     const auto a = whole<float, Space>(s.a), b = whole<float, Space>(s.b, 2);
     EXPECT_NUMPY(knd::matmul(a, b), "a @ b", a, b);
   }

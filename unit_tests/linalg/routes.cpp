@@ -93,10 +93,20 @@ TEST(Routes, Vectors) {
 
 TEST(Routes, SmallMatricesAndIntegersTakeTheTiles) {
   EXPECT_THAT(route(whole({4, 4}), whole({4, 4})), ElementsAre(tiles));
-  EXPECT_THAT(route(whole({50, 8, 8}), whole({50, 8, 8})), ElementsAre(tiles));
+  EXPECT_THAT(route(whole({50, 16, 16}), whole({50, 16, 16})), ElementsAre(tiles));
   EXPECT_THAT(route(whole({500, 3}), whole({3, 3})), ElementsAre(tiles));
   EXPECT_THAT(route(whole<std::int8_t>({70, 70}), whole<std::int8_t>({70, 70})),
               ElementsAre(tiles));
+}
+
+TEST(Routes, AGpuStreamsLargeMatricesWithTheEngine) {
+  const auto a = knd::ones<float>({2048, 2048}), x = knd::ones<float>({2048});
+  EXPECT_THAT(route(a, x), only(on_gpu ? reduction : gemv));
+  EXPECT_THAT(route(x, a), only(gemv));
+  EXPECT_THAT(labels_of([&] { knd::ger(2, x, x, a); }), only(on_gpu ? "knd::ger" : ger));
+  const auto y = knd::copy(x);
+  knd::gemv(2, a, x, 3, y);
+  EXPECT_THAT(y.to_vector(), Each(2 * 5 * 2048 + 3));
 }
 
 TEST(Routes, Stacks) {

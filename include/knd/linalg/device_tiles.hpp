@@ -1,4 +1,4 @@
-// Matrix products on a device, for any type and strides. A thread holds Side by Side sums, which
+// Matrix products on a device, for any type and strides. A thread holds Rows by Columns sums, which
 // lie a grid apart so that neighbouring threads touch neighbouring elements.
 #pragma once
 
@@ -8,7 +8,7 @@
 
 namespace knd::detail::linalg {
 
-template <class T, int Side>
+template <class T, int Rows, int Columns>
 struct device_tiles {
   /// number % radix, leaving the quotient in `number`.
   KOKKOS_FORCEINLINE_FUNCTION static index_t take_digit(index_t& number, index_t radix) {
@@ -33,27 +33,30 @@ struct device_tiles {
     }
 
     // Past the last row or column, a tile repeats it.
-    const std::byte* from_a[Side];
-    const std::byte* from_b[Side];
+    const std::byte* from_a[Rows];
+    const std::byte* from_b[Columns];
     KND_UNROLL
-    for (int s = 0; s < Side; ++s) {
-      from_a[s] = a.data + Kokkos::min(row + s * grid_rows, p.m - 1) * a.row_step;
+    for (int r = 0; r < Rows; ++r) {
+      from_a[r] = a.data + Kokkos::min(row + r * grid_rows, p.m - 1) * a.row_step;
+    }
+    KND_UNROLL
+    for (int s = 0; s < Columns; ++s) {
       from_b[s] = b.data + Kokkos::min(column + s * grid_columns, p.n - 1) * b.column_step;
     }
-    T sums[Side][Side] = {};
+    T sums[Rows][Columns] = {};
     const auto add_term = [&] {
-      T x[Side], y[Side];
+      T y[Columns];
       KND_UNROLL
-      for (int s = 0; s < Side; ++s) {
-        x[s] = *reinterpret_cast<const T*>(from_a[s]);
+      for (int s = 0; s < Columns; ++s) {
         y[s] = *reinterpret_cast<const T*>(from_b[s]);
-        from_a[s] += a.column_step;
         from_b[s] += b.row_step;
       }
       KND_UNROLL
-      for (int r = 0; r < Side; ++r) {
+      for (int r = 0; r < Rows; ++r) {
+        const T x = *reinterpret_cast<const T*>(from_a[r]);
+        from_a[r] += a.column_step;
         KND_UNROLL
-        for (int s = 0; s < Side; ++s) sums[r][s] = multiply_add(x[r], y[s], sums[r][s]);
+        for (int s = 0; s < Columns; ++s) sums[r][s] = multiply_add(x, y[s], sums[r][s]);
       }
     };
     index_t left = p.k;
@@ -66,9 +69,9 @@ struct device_tiles {
     for (; left > 0; --left) add_term();
 
     KND_UNROLL
-    for (int r = 0; r < Side; ++r) {
+    for (int r = 0; r < Rows; ++r) {
       KND_UNROLL
-      for (int s = 0; s < Side; ++s) {
+      for (int s = 0; s < Columns; ++s) {
         const index_t i = row + r * grid_rows, j = column + s * grid_columns;
         if (i < p.m && j < p.n) by.update(entry<T>(c, i, j), sums[r][s]);
       }
@@ -77,8 +80,9 @@ struct device_tiles {
 
   template <class Execution>
   static void launch(const stacked_product& p, const scaling& by) {
-    using policy = Kokkos::RangePolicy<Execution, Kokkos::IndexType<index_t>, light_weight>;
-    const index_t rows = ceil_div(p.m, Side), columns = ceil_div(p.n, Side);
+    using policy =
+        Kokkos::RangePolicy<Execution, Kokkos::IndexType<index_t>, light_weight, loads_in_flight>;
+    const index_t rows = ceil_div(p.m, Rows), columns = ceil_div(p.n, Columns);
     Kokkos::parallel_for("knd::matmul",
                          policy(current_instance<Execution>(), 0, p.count * rows * columns),
                          device_tiles{p, rows, columns, factors<T>(by)});
@@ -92,10 +96,17 @@ struct device_tiles {
 template <class T, class Execution>
 void multiply_on_device(const stacked_product& p, const scaling& by) {
   // Large tiles load less, but must leave threads enough to hide the memory's latency.
-  if (p.m > 4 && p.n > 4 && p.count * p.m * p.n >= 65536) {
-    device_tiles<T, 4>::template launch<Execution>(p, by);
+  const char* mm = std::getenv("MM");
+  if (p.m <= 4 || p.n <= 4 || p.count * p.m * p.n < 65536) {
+    device_tiles<T, 1, 1>::template launch<Execution>(p, by);
+  } else if (mm && *mm == '2') {
+    device_tiles<T, 2, 2>::template launch<Execution>(p, by);
+  } else if (mm && *mm == '8') {
+    device_tiles<T, 8, 1>::template launch<Execution>(p, by);
+  } else if (p.n <= 16) {  // a warp then reads whole rows of b, and few rows of a
+    device_tiles<T, 4, 1>::template launch<Execution>(p, by);
   } else {
-    device_tiles<T, 1>::template launch<Execution>(p, by);
+    device_tiles<T, 4, 4>::template launch<Execution>(p, by);
   }
 }
 
