@@ -24,6 +24,8 @@ class Knd(CMakePackage, CudaPackage):
     # knd has no public address yet, so this builds the checkout that holds the recipe.
     git = Path(__file__).resolve().parents[5].as_uri()
 
+    test_requires_compiler = True
+
     license("Apache-2.0")
 
     version("main", branch="main")
@@ -31,6 +33,8 @@ class Knd(CMakePackage, CudaPackage):
     variant("serial", default=True, description="Enable Kokkos' Serial back end")
     variant("openmp", default=True, description="Enable Kokkos' OpenMP back end")
     variant("fft", default=True, description="Build knd::fft")
+    variant("npz", default=True, description="Read and write .npz archives")
+    variant("dlpack", default=True, description="Exchange arrays through DLPack")
     variant("shared", default=False, description="Build a shared library")
 
     requires("+serial", "+openmp", policy="any_of", msg="knd needs a host back end")
@@ -40,6 +44,7 @@ class Knd(CMakePackage, CudaPackage):
     depends_on("cmake@3.22:", type=("build", "test"))
 
     depends_on("kokkos@4.7:5 cxxstd=20")
+    depends_on("kokkos+pic", when="+shared")
     depends_on("kokkos+serial", when="+serial")
     depends_on("kokkos+openmp", when="+openmp")
     depends_on("kokkos~cuda", when="~cuda")
@@ -53,20 +58,32 @@ class Knd(CMakePackage, CudaPackage):
     depends_on("kokkos-kernels@4.7:5 +blas")
     depends_on("kokkos-kernels+cuda+cublas", when="+cuda")
 
-    depends_on("fftw-api@3", when="+fft")
-    requires("^fftw precision=float,double", when="+fft ^[virtuals=fftw-api] fftw")
+    # Not fftw-api: knd looks for FFTW's own library names, which MKL, for one, does not have.
+    depends_on("fftw@3.3.9: precision=float,double", when="+fft")
+    requires("^fftw+openmp", when="+fft ^kokkos+openmp")
     depends_on("highway")
-    depends_on("libzip")
+    depends_on("libzip", when="+npz")
+    depends_on("dlpack@1", type="build", when="+dlpack")
 
     def cmake_args(self) -> list[str]:
         args = [
             self.define("KND_BUILD_TESTS", False),
             self.define("KND_BUILD_EXAMPLES", False),
             self.define("KND_BUILD_BENCHMARKS", False),
-            self.define("CMAKE_DISABLE_FIND_PACKAGE_BLAS", True),
             self.define_from_variant("KND_ENABLE_FFT", "fft"),
+            self.define_from_variant("KND_ENABLE_DLPACK", "dlpack"),
             self.define_from_variant("BUILD_SHARED_LIBS", "shared"),
+            self.define("CMAKE_DISABLE_FIND_PACKAGE_BLAS", True),
         ]
+        # CMake must neither leave out what the spec has, nor take from the system what it lacks.
+        for package, wanted in {
+            "kndFFTW": "+fft",
+            "libzip": "+npz",
+            "dlpack": "+dlpack",
+            "hwy": "^highway",
+        }.items():
+            verb = "REQUIRE" if self.spec.satisfies(wanted) else "DISABLE"
+            args.append(self.define(f"CMAKE_{verb}_FIND_PACKAGE_{package}", True))
         if self.spec.satisfies("+cuda"):
             args.append(self.define("CMAKE_CXX_COMPILER", self["kokkos"].kokkos_cxx))
         return args
@@ -80,6 +97,7 @@ class Knd(CMakePackage, CudaPackage):
         cmake = Executable(self.spec["cmake"].prefix.bin.cmake)
         prefixes = [str(spec.prefix) for spec in self.spec.traverse(deptype="link")]
         with working_dir(os.path.join(self.test_suite.current_test_cache_dir, "examples/heat")):
-            cmake("-B", "build", self.define("CMAKE_PREFIX_PATH", prefixes))
+            release = self.define("CMAKE_BUILD_TYPE", "Release")
+            cmake("-B", "build", release, self.define("CMAKE_PREFIX_PATH", prefixes))
             cmake("--build", "build")
             Executable("build/heat")()
