@@ -47,7 +47,7 @@ struct reduce_teams {
     const std::uint32_t pitch = team.terms | 1U;  // odd, to spread a column over the banks
     const auto& scratch = member.team_scratch(0);
     auto* const shared =
-        static_cast<state*>(scratch.get_shmem_aligned(team.outputs * pitch * sizeof(state), 16));
+        static_cast<state*>(scratch.get_shmem_aligned(sizeof(state) * team.outputs * pitch, 16));
     auto* const targets = static_cast<std::uint32_t*>(
         scratch.get_shmem_aligned(team.outputs * sizeof(std::uint32_t), 4));
 

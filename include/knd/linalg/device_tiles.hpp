@@ -96,13 +96,8 @@ struct device_tiles {
 template <class T, class Execution>
 void multiply_on_device(const stacked_product& p, const scaling& by) {
   // Large tiles load less, but must leave threads enough to hide the memory's latency.
-  const char* mm = std::getenv("MM");
   if (p.m <= 4 || p.n <= 4 || p.count * p.m * p.n < 65536) {
     device_tiles<T, 1, 1>::template launch<Execution>(p, by);
-  } else if (mm && *mm == '2') {
-    device_tiles<T, 2, 2>::template launch<Execution>(p, by);
-  } else if (mm && *mm == '8') {
-    device_tiles<T, 8, 1>::template launch<Execution>(p, by);
   } else if (p.n <= 16) {  // a warp then reads whole rows of b, and few rows of a
     device_tiles<T, 4, 1>::template launch<Execution>(p, by);
   } else {

@@ -28,7 +28,8 @@ struct factors {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void update(T& c, const T& product) const {
-    c = (*this)(has_beta ? c : product, product);
+    // By value: a choice between references would keep the sums in memory.
+    c = (*this)(has_beta ? T(c) : T(product), product);
   }
 
   T alpha, beta;
