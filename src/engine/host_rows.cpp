@@ -17,7 +17,7 @@ constexpr index_t round_pitch = 512;
 // Work on more elements than this comes from memory. Its rows are then cut into short runs, each
 // of which asks for a later one, so that loads stay in flight while the run is folded or written.
 constexpr index_t most_cached_elements = index_t{1} << 20;
-constexpr index_t run_bytes = 2048;
+constexpr index_t written_run_bytes = 1024, folded_run_bytes = 2048;
 constexpr index_t prefetch_bytes = 3072;
 
 constexpr index_t crossing_run_bytes = 1024;
@@ -116,6 +116,7 @@ box_rows::box_rows(const iteration& loops, const per_axis& tile, int depth, int 
     c.buffer = memory.bytes(bytes + bytes / round_pitch * cache_line);
   }
   if (loops.size() > most_cached_elements) {
+    const index_t run_bytes = outputs > 0 ? written_run_bytes : folded_run_bytes;
     run_ =
         std::max<index_t>(run_bytes >> std::bit_width(static_cast<std::uint64_t>(widest - 1)), 64);
   }
