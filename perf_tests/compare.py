@@ -22,6 +22,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--peers", metavar="A,B", help="only these peers, or 'none'")
     add("--seconds", type=float, default=0.5, help="time for each case in each library")
     add("--short", dest="seconds", action="store_const", const=0.03, help="--seconds 0.03")
+    add("--rounds", type=int, default=1, metavar="N", help="run all N times; keep the best times")
     add("--shift", type=int, default=0, metavar="N", help="add N to every extent; make it odd")
     add("--tiny", action="store_true", help="shrink the extents to their square roots")
     add("--threads", type=int, metavar="N", help="keep every library to N of the CPUs")
@@ -95,6 +96,8 @@ def benchmark(arguments: argparse.Namespace) -> list[str]:
     if arguments.threads is not None:
         limit_threads(arguments.threads)
     results = run_all(arguments)
+    for _ in range(arguments.rounds - 1):
+        results.keep_fastest(run_all(arguments))
     if arguments.json:
         results.save(arguments.json)
     peer_errors = [error for peer in results.peers() for error in results.errors(peer)]

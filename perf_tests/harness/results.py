@@ -31,6 +31,13 @@ class Results:
     def load(path: Path) -> "Results":
         return Results(**json.loads(path.read_text()))
 
+    def keep_fastest(self, other: "Results") -> None:
+        for library, entries in self.entries.items():
+            for case in entries:
+                own, again = self.us(library, case), other.us(library, case)
+                if own and again and again < own:
+                    entries[case] = other.entries[library][case]
+
     def cases(self) -> list[str]:
         return [name for name in self.entries["knd"] if name != "copy"]
 
