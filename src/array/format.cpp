@@ -90,6 +90,7 @@ template <class T>
 words format_reals(const std::byte* data, index_t count, int first, int step) {
   const bool plus = first == 1;  // imaginary parts
   std::vector<T> values;
+  values.reserve(static_cast<std::size_t>(count));
   for (index_t i = 0; i < count; ++i) values.push_back(item<T>(data, first + i * step));
   const chars_format notation = common_notation(values);
 

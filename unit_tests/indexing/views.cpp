@@ -6,7 +6,7 @@
 
 namespace {
 
-using knd::_, knd::slice;
+using knd::slice;
 
 TEST(Views, AgreeWithNumpy) {
   for (const auto& x : test::awkward<float>()) {
