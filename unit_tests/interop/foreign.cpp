@@ -17,9 +17,9 @@ template <class View>
 void expect_same_addresses(const View& view) {
   const auto a = knd::asarray<knd::host>(view);
   ASSERT_EQ(a.shape(), knd::shape(view.extent(0), view.extent(1), view.extent(2)));
-  for (int i = 0; i < a.shape(0); ++i) {
-    for (int j = 0; j < a.shape(1); ++j) {
-      for (int k = 0; k < a.shape(2); ++k) ASSERT_EQ(&a(i, j, k), &view(i, j, k));
+  for (std::size_t i = 0; i < view.extent(0); ++i) {
+    for (std::size_t j = 0; j < view.extent(1); ++j) {
+      for (std::size_t k = 0; k < view.extent(2); ++k) ASSERT_EQ(&a(i, j, k), &view(i, j, k));
     }
   }
 }
@@ -33,7 +33,11 @@ void expect_padding_and_subviews() {
   expect_same_addresses(Kokkos::subview(view, std::pair(2, 5), Kokkos::ALL, Kokkos::ALL));
   expect_same_addresses(Kokkos::subview(view, Kokkos::ALL, std::pair(1, 3), std::pair(4, 7)));
   const Kokkos::DynRankView<int, Layout, Kokkos::HostSpace> dynamic(padded, 67, 3, 69);
-  expect_same_addresses(dynamic);
+  if (&dynamic(1, 0, 0) == dynamic.data() + dynamic.stride(0)) {
+    expect_same_addresses(dynamic);
+  } else {
+    EXPECT_KND_ERROR(value_error, "ignores the padding", knd::asarray(dynamic));
+  }
   expect_same_addresses(Kokkos::subdynrankview(dynamic, std::pair(2, 5), Kokkos::ALL, Kokkos::ALL));
 }
 

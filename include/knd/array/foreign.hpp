@@ -78,7 +78,15 @@ foreign elements_of(const M& m, std::index_sequence<Axis...>) {
 /// Shares a DynRankView and keeps it alive. The space is chosen as for a View.
 template <class Space = void, class Data, class... Properties>
 auto asarray(const Kokkos::DynRankView<Data, Properties...>& view) {
-  using deduced = detail::space_of_view<Kokkos::DynRankView<Data, Properties...>, Properties...>;
+  using view_type = Kokkos::DynRankView<Data, Properties...>;
+  using deduced = detail::space_of_view<view_type, Properties...>;
+  if (std::is_same_v<typename view_type::array_layout, Kokkos::LayoutRight> &&
+      (view.rank() == 2 || view.rank() == 3) && view.extent(0) > 1 && view.size() > 0 &&
+      view.stride(0) != view.extent(1) * view.extent(2)) {
+    detail::fail<value_error>("asarray",
+                              "Kokkos' subscript ignores the padding of this LayoutRight "
+                              "DynRankView, but its strides do not; allocate it without padding");
+  }
   return detail::borrow_view<std::conditional_t<std::is_void_v<Space>, deduced, Space>>(
       view.ConstDownCast(), view.rank());
 }
