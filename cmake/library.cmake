@@ -25,9 +25,13 @@ target_include_directories(
 target_compile_features(knd PUBLIC cxx_std_20)
 target_link_libraries(knd PUBLIC Kokkos::kokkos)
 knd_enable_warnings(knd)
+# The planners index standard containers by signed axes. The tests hold the headers to this warning.
+target_compile_options(knd PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,Clang,AppleClang>:-Wno-sign-conversion>")
 
 # The headers' loops carry `omp simd` on every back end. nvcc_wrapper hands this to its host compiler.
 target_compile_options(knd PUBLIC "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-fopenmp-simd>")
+# Clang warns of each such loop that it leaves scalar, as it must for many element types and functors.
+target_compile_options(knd PUBLIC "$<$<COMPILE_LANG_AND_ID:CXX,Clang,AppleClang>:-Wno-pass-failed>")
 
 # errno and floating-point traps would keep these loops scalar.
 set_source_files_properties(src/engine/vector_math.cpp

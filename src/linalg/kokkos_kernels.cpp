@@ -45,7 +45,7 @@ view<T**, Space> matrix_view(const blas_matrix& x, int rows, int columns) {
   return Kokkos::subview(padded, Kokkos::pair(0, rows), Kokkos::ALL);
 }
 
-const char* flag(const blas_matrix& x) { return x.transposed ? "T" : "N"; }
+[[maybe_unused]] const char* flag(const blas_matrix& x) { return x.transposed ? "T" : "N"; }
 
 std::mutex device_handle;  // one serves the process, and has no lock of its own
 

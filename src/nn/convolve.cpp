@@ -19,7 +19,7 @@ struct convolution_job {
   shape before;   // output o starts at element o - before
 };
 
-operands both(const strided& a, const strided& b, const char* operation) {
+operands reads_of_two(const strided& a, const strided& b, const char* operation) {
   operands reads;
   reads.add(a, operation);
   reads.add(b, operation);
@@ -50,7 +50,8 @@ strided slide(const convolution_job& job, const strided& x, const strided& weigh
 void add_slides(const convolution_job& job, int axis, const strided& x, const strided& weights,
                 const strided& target) {
   if (axis + window_geometry::rank == x.rank()) {
-    assign({&target, 1}, job.kernels.add, both(target, slide(job, x, weights), job.operation));
+    assign({&target, 1}, job.kernels.add,
+           reads_of_two(target, slide(job, x, weights), job.operation));
     return;
   }
   for (index_t tap = 0; tap < weights.extents[axis]; ++tap) {
@@ -74,7 +75,7 @@ bool is_a_few_long_dots(const convolution_job& job, const strided& x, const stri
 strided run(const convolution_job& job, const strided& x, const strided& weights) {
   if (is_a_few_long_dots(job, x, weights)) {
     const strided windows = windows_of(x, weights.extents, axes::all());
-    return reduce(*x.where, job.kernels.dot, both(windows, weights, job.operation),
+    return reduce(*x.where, job.kernels.dot, reads_of_two(windows, weights, job.operation),
                   ((1U << x.rank()) - 1) << x.rank(), false);
   }
   const index_t* const earlier = weights.extents.begin();

@@ -6,6 +6,10 @@
 
 namespace knd::detail {
 
+/// `&&` and `||` without a branch. Between two calls, Clang takes a bare `&` or `|` for a slip.
+KOKKOS_FORCEINLINE_FUNCTION bool both(bool a, bool b) { return a & b; }
+KOKKOS_FORCEINLINE_FUNCTION bool either(bool a, bool b) { return a | b; }
+
 /// `condition ? a : b`. On the host it is done in bits: a compiler moves the arithmetic of a
 /// plain choice into its branches, and then may not vectorise them, since they could trap.
 template <class T>

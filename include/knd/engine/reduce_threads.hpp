@@ -83,7 +83,7 @@ struct term_folder {
     std::uint32_t tied = 0;
     KND_UNROLL
     for (std::uint32_t s = 0; s < Slots; ++s) {
-      if (Reducer::ties(values[s], best) & slot.holds(offset, s)) tied |= 1U << s;
+      if (both(Reducer::ties(values[s], best), slot.holds(offset, s))) tied |= 1U << s;
     }
     namespace bits = Kokkos::Experimental;
     const bool backwards = static_cast<std::int32_t>(slot.step[ports - 1]) < 0;

@@ -8,7 +8,7 @@ namespace knd::detail::math {
 /// Whether 1 is lost beside z, so that the first term of a function's expansion is exact.
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION bool is_far(const complex<T>& z) {
-  return (fabs(z.real()) > 1 / epsilon<T>) | (fabs(z.imag()) > 1 / epsilon<T>);
+  return either(fabs(z.real()) > 1 / epsilon<T>, fabs(z.imag()) > 1 / epsilon<T>);
 }
 
 /// What asin and acos share: the roots of 1 - z and 1 + z, and asin's imaginary part.
@@ -68,7 +68,7 @@ KOKKOS_FORCEINLINE_FUNCTION complex<T> atanh(const complex<T>& z) {
       math::log1p(choose(at_pole, std::numbers::sqrt2_v<T> / math::sqrt(distance), 4 * ratio));
   const T real = choose(at_pole, grown, grown / 4);
   const T angle = math::atan2(2 * y, (1 - x) * (1 + x) - y * y) / 2;
-  const bool upright = is_inf(y) | (far & !is_nan(z));
+  const bool upright = either(is_inf(y), both(far, !is_nan(z)));
   return {copysign(choose(is_inf(z) | (x == 0), T{0}, real), z.real()),
           choose(upright, copysign(pi<T> / 2, y), angle)};
 }

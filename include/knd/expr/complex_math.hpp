@@ -52,7 +52,7 @@ struct exp_factors {
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION complex<T> phase(const complex<T>& z, const complex<T>& lost) {
   const complex<T> unit(math::cos(z.imag()), math::sin(z.imag()));
-  return choose(is_inf(z.real()) & !is_finite(z.imag()), lost, unit);
+  return choose(both(is_inf(z.real()), !is_finite(z.imag())), lost, unit);
 }
 
 template <class T>
@@ -179,8 +179,9 @@ KOKKOS_FORCEINLINE_FUNCTION complex<T> tanh(const complex<T>& z) {
   const T divisor = choose(flat, h.even * h.large.first, h.odd * h.odd + cosine * cosine);
   const T real = h.odd * h.even / divisor + y * 0;
   const T imag = h.unit.imag() * cosine / divisor / choose(flat, divisor, T{1});
-  return {choose(x == 0, x, choose(flat & (is_inf(x) | is_finite(y)), copysign(T{1}, x), real)),
-          choose((y == 0) | (is_inf(x) & !is_finite(y)), copysign(T{0}, y), imag)};
+  return {
+      choose(x == 0, x, choose(flat & either(is_inf(x), is_finite(y)), copysign(T{1}, x), real)),
+      choose((y == 0) | both(is_inf(x), !is_finite(y)), copysign(T{0}, y), imag)};
 }
 
 template <class T>

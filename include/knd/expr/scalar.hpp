@@ -79,8 +79,8 @@ KOKKOS_FORCEINLINE_FUNCTION T divide(const T& x, const T& y) {
 template <class T, class U>
 KOKKOS_FORCEINLINE_FUNCTION bool less(const T& x, const U& y) {
   if constexpr (is_complex<T>) {
-    const bool by_real = (x.real() < y.real()) & !is_nan(x.imag()) & !is_nan(y.imag());
-    return by_real | ((x.real() == y.real()) & (x.imag() < y.imag()));
+    const bool by_real = both(x.real() < y.real(), !either(is_nan(x.imag()), is_nan(y.imag())));
+    return either(by_real, both(x.real() == y.real(), x.imag() < y.imag()));
   } else if constexpr (integer<T>) {
     return integer_less(x, y);
   } else {
@@ -91,9 +91,9 @@ KOKKOS_FORCEINLINE_FUNCTION bool less(const T& x, const U& y) {
 template <class T, class U>
 KOKKOS_FORCEINLINE_FUNCTION bool equal(const T& x, const U& y) {
   if constexpr (is_complex<T>) {
-    return (x.real() == y.real()) & (x.imag() == y.imag());
+    return both(x.real() == y.real(), x.imag() == y.imag());
   } else if constexpr (std::is_signed_v<T> != std::is_signed_v<U>) {
-    return !integer_less(x, y) & !integer_less(y, x);
+    return both(!integer_less(x, y), !integer_less(y, x));
   } else {
     return x == y;
   }
@@ -104,19 +104,19 @@ KOKKOS_FORCEINLINE_FUNCTION bool less_equal(const T& x, const U& y) {
   if constexpr (std::is_floating_point_v<T>) {
     return x <= y;
   } else {
-    return less(x, y) | equal(x, y);
+    return either(less(x, y), equal(x, y));
   }
 }
 
 /// NaN propagates.
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION T maximum(const T& x, const T& y) {
-  return choose(is_nan(x) | less_equal(y, x), x, y);
+  return choose(either(is_nan(x), less_equal(y, x)), x, y);
 }
 
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION T minimum(const T& x, const T& y) {
-  return choose(is_nan(x) | less_equal(x, y), x, y);
+  return choose(either(is_nan(x), less_equal(x, y)), x, y);
 }
 
 template <class T>

@@ -20,7 +20,7 @@ inline constexpr T ln2 = std::numbers::ln2_v<T>;
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION bool is_nan(const T& x) {
   if constexpr (is_complex<T>) {
-    return is_nan(x.real()) | is_nan(x.imag());
+    return either(is_nan(x.real()), is_nan(x.imag()));
   } else {
     return x != x;  // NOLINT(misc-redundant-expression)
   }
@@ -29,7 +29,7 @@ KOKKOS_FORCEINLINE_FUNCTION bool is_nan(const T& x) {
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION bool is_inf([[maybe_unused]] const T& x) {
   if constexpr (is_complex<T>) {
-    return is_inf(x.real()) | is_inf(x.imag());
+    return either(is_inf(x.real()), is_inf(x.imag()));
   } else if constexpr (std::is_floating_point_v<T>) {
     return fabs(x) == highest<T>;
   } else {
@@ -40,7 +40,7 @@ KOKKOS_FORCEINLINE_FUNCTION bool is_inf([[maybe_unused]] const T& x) {
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION bool is_finite([[maybe_unused]] const T& x) {
   if constexpr (is_complex<T>) {
-    return is_finite(x.real()) & is_finite(x.imag());
+    return both(is_finite(x.real()), is_finite(x.imag()));
   } else if constexpr (std::is_floating_point_v<T>) {
     return fabs(x) < highest<T>;
   } else {

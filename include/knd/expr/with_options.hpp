@@ -58,8 +58,9 @@ template <class Real>
 struct isclose {
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION bool operator()(T x, T y) const {
-    const bool near = (scalar::abs(x - y) <= atol + rtol * scalar::abs(y)) & math::is_finite(y);
-    return near | scalar::equal(x, y) | ((equal_nan != 0) & math::is_nan(x) & math::is_nan(y));
+    const bool near = both(scalar::abs(x - y) <= atol + rtol * scalar::abs(y), math::is_finite(y));
+    return either(near | scalar::equal(x, y),
+                  both((equal_nan != 0) & math::is_nan(x), math::is_nan(y)));
   }
   Real rtol, atol;
   Real equal_nan;  // GCC does not vectorise a loop that mixes a bool with comparisons

@@ -81,7 +81,7 @@ struct position_reducer {
   };
 
   KOKKOS_FORCEINLINE_FUNCTION static bool ties(const T& x, const T& y) {
-    return scalar::equal(x, y) | (scalar::is_nan(x) & scalar::is_nan(y));
+    return either(scalar::equal(x, y), both(scalar::is_nan(x), scalar::is_nan(y)));
   }
 
   KOKKOS_FORCEINLINE_FUNCTION state identity() const {

@@ -35,7 +35,7 @@ namespace detail {
 struct starts_run {
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION bool operator()(const T& before, const T& x) const {
-    return !(scalar::equal(before, x) | (equal_nan & scalar::is_nan(before)));
+    return !either(scalar::equal(before, x), both(equal_nan, scalar::is_nan(before)));
   }
 
   bool equal_nan;

@@ -71,7 +71,8 @@ struct variance_reducer {
     double total = s.squares - real_product(s.sum, mean_distance(s.sum, s.count));
     total = choose(total < 0, 0.0, total);
     // If the terms are finite, only overflow can have made a NaN.
-    total = choose(scalar::is_nan(total) & math::is_finite(s.sum), double{highest<double>}, total);
+    total =
+        choose(both(scalar::is_nan(total), math::is_finite(s.sum)), double{highest<double>}, total);
     const double freedom = s.count - ddof;
     const double spread = total / choose(freedom > 0, freedom, SkipNan ? not_a_number : 0.0);
     const double variance = choose(s.count == 0, double{not_a_number}, spread);
