@@ -98,6 +98,12 @@ class array : public detail::readable<array<T, Space>, std::remove_const_t<T>>,
   array operator[](I index) && {
     return std::move(*this)(index, ellipsis);
   }
+  template <class X>
+    requires(!detail::integer<X>)
+  array operator[](const X& /*unused*/) const& {
+    static_assert(detail::never<X>, "knd: [] takes one integer; give a slice or a mask to ()");
+    return *this;
+  }
 
   detail::row_iterator<array> begin() const { return {*this, 0}; }
   detail::row_iterator<array> end() const { return {*this, this->shape(0)}; }

@@ -119,6 +119,14 @@ class readable : public array_tag {
     return convert<bool>(item());
   }
 
+  /// Hidden by an array's subscript, so only expressions come here.
+  template <class... Parts>
+  const Derived& operator()(const Parts&... /*unused*/) const {
+    static_assert(never<Parts...>,
+                  "knd: an expression has no subscripts; subscript its operands, or its eval()");
+    return self();
+  }
+
   /// The elements in C order. The host waits for them.
   std::vector<T> to_vector() const {
     using stored = std::conditional_t<std::is_same_v<T, bool>, unsigned char, T>;
