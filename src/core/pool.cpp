@@ -7,6 +7,7 @@
 #include <knd/core/error.hpp>
 #include <knd/core/view_handle.hpp>
 
+#include "core/finalize.hpp"
 #include "core/lane.hpp"
 
 #if __has_include(<sanitizer/asan_interface.h>)
@@ -90,8 +91,7 @@ view_owner pool::take_cached(std::size_t bytes) {
 }
 
 view_owner pool::allocate(std::size_t bytes, const char* operation) {
-  std::call_once(finalize_hook_,
-                 [this] { Kokkos::push_finalize_hook([this] { limit_cache(0); }); });
+  std::call_once(finalize_hook_, [this] { at_finalize([this] { limit_cache(0); }); });
   const auto attempt = [&]() -> view_owner {
     try {
       return where_.allocate(bytes);

@@ -6,10 +6,9 @@
 #include <mutex>
 #include <vector>
 
-namespace knd::detail {
+#include "core/finalize.hpp"
 
-/// Runs `hook` at the start of Kokkos::finalize.
-void at_finalize(void (*hook)());
+namespace knd::detail {
 
 /// The plans that were used last. A Plan is made from a Key, and lives on while a thread uses it.
 template <class Plan, class Key, std::size_t Capacity>

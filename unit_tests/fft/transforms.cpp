@@ -235,6 +235,21 @@ TEST(Fft, ThreadsMayPlanAtOnce) {
   EXPECT_TRUE(ends[0] == ends[2] && ends[1] == ends[2]);
 }
 
+TEST(Fft, PlansAndIdleMemoryGoAtFinalize) {
+  const auto outlive = [] {
+    static const auto spectrum = knd::fft::rfft(knd::ones<float>(8));
+    const bool had_idle_memory = knd::pool::usage().cached > 0;
+    Kokkos::finalize();
+    try {
+      knd::fft::irfft(spectrum);
+    } catch (const knd::usage_error& error) {
+      std::fputs(error.what(), stderr);
+    }
+    std::exit(had_idle_memory && knd::pool::usage().cached == 0 ? 0 : 1);
+  };
+  EXPECT_EXIT(outlive(), testing::ExitedWithCode(0), "after Kokkos::finalize");
+}
+
 TEST(Fft, ErrorsNameTheCause) {
   const auto z = knd::zeros<complex64>({3, 1});
   EXPECT_KND_ERROR(value_error, "knd::fft::fft: a transform's length must be positive, not -1",
