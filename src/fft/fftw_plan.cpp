@@ -49,10 +49,12 @@ struct typed {
 
   // FFTW_MEASURE would choose by the clock, and so give other bits on another run. FFTW_ESTIMATE
   // also touches no data: it reads only the alignment of the addresses, and whether they differ.
+  // It asks that again of each part of a batch, so the two stand-ins lie further apart than any
+  // offset. Otherwise they could meet, and that part would get a plan that works in place.
   static plan make(const fftw_problem& p) {
-    alignas(64) static std::byte stand_ins[2][64];
-    void* const in = stand_ins[0];
-    void* const out = stand_ins[p.in_place ? 0 : 1];
+    constexpr std::uintptr_t low = 4096, high = UINTPTR_MAX / 4 + 1;
+    void* const in = reinterpret_cast<void*>(low);
+    void* const out = reinterpret_cast<void*>(p.in_place ? low : high);
     const auto dim = [](const fftw_axis& a) { return fftw_iodim64{a.count, a.in, a.out}; };
     const fftw_iodim64 line = dim(p.line);
     const fftw_iodim64 batch[] = {dim(p.outer), dim(p.inner)};

@@ -42,7 +42,7 @@ struct axis_run {
   fft_kind kind;
 };
 
-// The runs in the order in which they are transformed. There is always one.
+// The runs in the order in which they are transformed. Complex axes of length 1 need none.
 std::vector<axis_run> cut_into_runs(const fft_job& job, const shape& layout, int most_axes) {
   std::uint32_t left = 0;
   int halved = -1;

@@ -94,6 +94,12 @@ TYPED_TEST(Fft, TakesArraysPastTheCache) {
   check_every_kind<TypeParam>({3, 2}, {65536}, {0}, 1);
 }
 
+// From row to row the input gains on the output, so each of FFTW's threads sees another distance.
+TEST(Fft, ThreadsShareABatchOfLongRealLines) {
+  const auto z = test::sample<complex128, knd::host>({7, 32769});
+  EXPECT_NUMPY_NEAR(slack, knd::fft::irfft(z), "np.fft.irfft(z)", z);
+}
+
 TEST(Fft, ScalesEachKindOfTile) {
   for (const index_t rows : {60, 131}) {
     const auto z = test::sample<complex64, knd::host>({rows, 173});
