@@ -1,5 +1,6 @@
 // The table of routes in docs/reference/linalg.md, as a Kokkos tool sees them.
 #include <KokkosKernels_config.h>
+#include <sys/mman.h>
 
 #include <linalg/cases.hpp>
 #include <support/events.hpp>
@@ -135,6 +136,23 @@ TEST(Routes, ALengthPastIntTakesTheEngine) {
   const knd::index_t k = (knd::index_t{1} << 31) + 256;
   const auto row = knd::broadcast_to(knd::ones<float>({}), {1, k});
   EXPECT_EQ(knd::matmul(row, knd::transpose(row)).item(), static_cast<float>(k));
+}
+
+TEST(Routes, ARowStridePastIntDoesNotReachTheBlas) {
+  const knd::index_t pitch = (knd::index_t{1} << 32) + 64;  // as an int, a plausible 64
+  const std::size_t bytes = (pitch + 64) * sizeof(float);   // of which two pages are touched
+  void* const memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
+                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (memory == MAP_FAILED) GTEST_SKIP() << "the address space is limited";
+  const std::shared_ptr<void> owner(memory, [=](void* start) { munmap(start, bytes); });
+  const auto wide =
+      knd::asarray<knd::host>(static_cast<float*>(memory), {2, 20}, {pitch, 1}, owner);
+  const auto a = whole<float, knd::host>({2, 20}), b = whole<float, knd::host>({20, 20}, 2);
+  const auto expected = knd::matmul(a, b).to_vector();
+  wide.assign(a);
+  EXPECT_EQ(knd::matmul(wide, b).to_vector(), expected);
+  knd::gemm(1, a, b, 0, wide);
+  EXPECT_EQ(wide.to_vector(), expected);
 }
 
 }  // namespace
