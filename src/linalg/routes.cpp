@@ -22,13 +22,9 @@ bool is_small(const stacked_product& p, const backend& where) {
          std::max({p.m, p.n, p.k}) <= longest_side_in_host_batch;
 }
 
-/// A GPU's BLAS streams some matrices well below the memory's speed, which the engine reaches.
-bool outruns_blas(const stacked_product& p, const backend& where) {
-  return !where.on_host() && p.m * p.n * p.k >= index_t{1} << 22;
-}
-
-bool sums_along_rows(const stacked_product& p, dtype type) {
-  return (p.n == 1 ? p.a.column_step : p.b.row_step) == type.itemsize;
+/// A GPU's BLAS runs a large ger well below the memory's speed, which the engine reaches.
+bool is_large_device_ger(const stacked_product& p, const backend& where) {
+  return !where.on_host() && p.m * p.n >= index_t{1} << 22;
 }
 
 /// Whether the sums are so long and few that they must be split to keep the threads busy.
@@ -98,12 +94,11 @@ bool try_multiply_into(const product_kernels& kernels, const strided& a, const s
   } else if (is_small(p, where)) {
     run_tiles(kernels, where, p, by);
   } else if (p.k == 1) {
-    const bool is_ger = is_single && beta_is_one(type, by) && !outruns_blas(p, where);
+    const bool is_ger = is_single && beta_is_one(type, by) && !is_large_device_ger(p, where);
     const bool done = is_ger && (passes_on ? try_ger(type, where, p, by)
                                            : where.on_host() && try_host_ger(type, where, p, by));
     if (!done) kernels.scale_products(a, b, c, by);
   } else if (p.m == 1 || p.n == 1) {
-    if (outruns_blas(p, where) && sums_along_rows(p, type)) return false;
     return is_single && (passes_on ? try_gemv(type, where, p, by)
                                    : where.on_host() && try_host_gemv(type, where, p, by));
   } else if (has_gemm && std::max({p.m, p.n, p.k}) <= INT_MAX) {

@@ -100,10 +100,9 @@ TEST(Routes, SmallMatricesAndIntegersTakeTheTiles) {
               ElementsAre(tiles));
 }
 
-TEST(Routes, AGpuStreamsLargeMatricesWithTheEngine) {
+TEST(Routes, AGpuRunsALargeGerOnTheEngine) {
   const auto a = knd::ones<float>({2048, 2048}), x = knd::ones<float>({2048});
-  EXPECT_THAT(route(a, x), only(on_gpu ? reduction : gemv));
-  EXPECT_THAT(route(x, a), only(gemv));
+  EXPECT_THAT(route(a, x), only(gemv));
   EXPECT_THAT(labels_of([&] { knd::ger(2, x, x, a); }), only(on_gpu ? "knd::ger" : ger));
   const auto y = knd::copy(x);
   knd::gemv(2, a, x, 3, y);
