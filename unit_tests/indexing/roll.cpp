@@ -45,7 +45,7 @@ TYPED_TEST(Roll, FusesOnEveryLayout) {
 
 TYPED_TEST(Roll, APeriodicStencilIsOneKernel) {
   const auto u = test::sample<float, TypeParam>({70, 67}, test::values::whole);
-  const auto next = knd::empty<float, TypeParam>(u.shape());
+  auto next = knd::empty<float, TypeParam>(u.shape());
   const auto step = [&] {
     next.assign(knd::roll(u, 1, 0) + knd::roll(u, -1, 0) + knd::roll(u, 1, 1) +
                 knd::roll(u, -1, 1));
