@@ -91,6 +91,13 @@ TYPED_TEST(Joining, TakesStructsAndReadOnlyArrays) {
   EXPECT_NUMPY(knd::field(knd::hstack({a, b, a}), &colour::blue), "np.uint8([3, 6, 6, 3, 3, 6])");
 }
 
+TEST(JoiningPieces, MayBePickedByIndicesOrMasks) {
+  const auto x = test::sample<float>({4, 3});
+  const knd::list i{3, 0, 3};
+  EXPECT_NUMPY(knd::vstack({x(i), x, knd::take(x, 1, 0)}), "np.vstack([x[[3, 0, 3]], x, x[1]])", x);
+  EXPECT_NUMPY(knd::concatenate({x(x > 0), x[0]}), "np.concatenate([x[x > 0], x[0]])", x);
+}
+
 TEST(JoiningResult, KeepsThePiecesAxisOrder) {
   const auto f = knd::zeros<float>({4, 3}, knd::order::f);
   EXPECT_EQ(knd::concatenate({f, f}).strides(), knd::shape(1, 8));

@@ -64,7 +64,8 @@ strided values_for(const X& x) {
 /// The elements that arrays of indices pick, lazily. It fuses into the expression around it.
 template <class T, class Space, class Index>
 class [[nodiscard]] gather_expression
-    : public detail::readable<gather_expression<T, Space, Index>, T> {
+    : public detail::readable<gather_expression<T, Space, Index>, T>,
+      public detail::piece<T, Space> {
  public:
   using value_type = T;
   using space_type = Space;

@@ -34,7 +34,8 @@ struct replace_where {
 
 template <class T, class Space, class Mask>
 class masked_expression
-    : public detail::readable<masked_expression<T, Space, Mask>, std::remove_const_t<T>> {
+    : public detail::readable<masked_expression<T, Space, Mask>, std::remove_const_t<T>>,
+      public detail::piece<std::remove_const_t<T>, Space> {
  public:
   using value_type = std::remove_const_t<T>;
   using space_type = Space;

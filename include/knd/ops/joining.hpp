@@ -36,6 +36,8 @@ template <array_like X>
 piece<T, Space>::piece(const X& x)
     : source_(&x),
       describe_([](const void* erased) { return piece_view::of(*static_cast<const X*>(erased)); }) {
+  static_assert(std::is_same_v<value_t<X>, T> && std::is_same_v<space_t<X>, Space>,
+                "knd: the pieces must have the result's type and space; use astype or to_device");
 }
 
 enum class joining : std::uint8_t {
