@@ -62,6 +62,9 @@ TEST_F(Instances, AReadFollowsAWrite) {
       [&] { return knd::max(d).to_vector(); },
       [&] { return knd::sort(d).to_vector(); },
       [&] { return d(places).to_vector(); },
+      [&] { return d(d > 0).to_vector(); },
+      [&] { return knd::hstack({d, d}).to_vector(); },
+      [&] { return knd::tile(d, 2).to_vector(); },
       [&] { return std::vector<double>{d(7)}; },
   };
   double total = 0;
@@ -144,6 +147,7 @@ TEST_F(Instances, OneGoesOnWhileAnotherIsBusyWithTheSameInput) {
       const auto scope = knd::on(first);
       hold_up(first, release, patience);
       knd::sum(shared);
+      knd::searchsorted(shared, 1.0);
     }
     const auto scope = knd::on(second);
     EXPECT_EQ(knd::sum(shared).item(), 4096);

@@ -36,8 +36,10 @@ auto search_table(const char* operation, const char* label, const Table& table,
   using search = table_search<value_t<Table>, V, Finish>;
   operands reads = reads_of(operation, values);
   reads.add_table(table.untyped());
+  // Not data(), which other instances would have to take for a write.
+  const auto* const sorted = reinterpret_cast<const value_t<Table>*>(table.untyped().data);
   return array<typename search::result, space>(
-      search_each<space>(label, search{table.data(), table.size(), from == side::right, finish},
+      search_each<space>(label, search{sorted, table.size(), from == side::right, finish},
                          node_as<V>(values, operation), reads));
 }
 
