@@ -120,8 +120,9 @@ void scatter_on_host(const picks& to, const strided& values) {
   const index_t cached_parts = std::abs(to.pick.stride) * extent >> 20;
   const index_t ranges = std::clamp<index_t>(cached_parts, 1, 1 + bytes_per_index / 16);
   const index_t length = ceil_div(extent, ranges);
-  share(ranges, [&](index_t first, index_t last) {
-    work.move(0, work.count(), first * length, last * length);
+  // No range may lie past the end: one as long as the axis is taken for the whole of it.
+  share(ceil_div(extent, length), [&](index_t first, index_t last) {
+    work.move(0, work.count(), first * length, std::min(last * length, extent));
   });
 }
 

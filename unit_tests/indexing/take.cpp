@@ -60,6 +60,30 @@ TYPED_TEST(Take, MovesItemsOfEverySize) {
   EXPECT_EQ((std::vector{first.x, first.y, first.z}), (std::vector{7.F, 8.F, 9.F}));
 }
 
+// The host's threads then share out the target's rows, of which there may be very few.
+TYPED_TEST(Take, TheLastWriteStaysInALargeTarget) {
+  for (const auto& [rows, width] : {std::pair{2, 1 << 20}, {5, 210001}, {30011, 20}}) {
+    const std::string count = std::to_string(rows + 3);
+    const auto i = test::numpy<int, TypeParam>("rng.integers(0, " + count + " - 3, " + count + ")");
+    const auto v = test::sample<float, TypeParam>({rows + 3, 1});
+    const auto x = knd::zeros<float, TypeParam>({rows, width});
+    x(i) = knd::ascontiguousarray(knd::broadcast_to(v, {rows + 3, width}));
+    const auto ends = x(_, slice(_, _, width - 1));
+    EXPECT_NUMPY(ends, "y = np.zeros((len(i) - 3, 2), 'f'); y[i] = v; y", i, v);
+  }
+}
+
+TYPED_TEST(Take, ReachesAcrossMoreThan32Bits) {
+  knd::detail::poison_new_arrays(false);  // so that most pages are never touched
+  const auto huge = knd::empty<std::uint8_t, TypeParam>({(index_t{1} << 32) + 9});
+  knd::detail::poison_new_arrays(true);
+  const knd::list i{index_t{-2}, (index_t{1} << 31) + 7, index_t{7}, (index_t{1} << 32) + 7};
+  huge(i) = {1, 2, 3, 4};
+  knd::add_at(huge, i, 10);
+  EXPECT_NUMPY(knd::take(huge, i), "np.uint8([24, 12, 13, 24])");
+  EXPECT_NUMPY(huge(slice(7, _, index_t{1} << 31)), "np.uint8([13, 12, 24])");
+}
+
 TYPED_TEST(Take, ChecksEveryIndex) {
   const auto x = test::sample<float, TypeParam>({5});
   for (const index_t bad : {index_t{5}, index_t{-6}, INT64_MAX, INT64_MIN}) {
