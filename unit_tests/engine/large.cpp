@@ -46,6 +46,20 @@ TEST(Large, RowsShorterThanALine) {
   EXPECT_EQ(0, count_wrong(sums, [](index_t i, index_t j) { return 3 * i + 11 * j; }));
 }
 
+TEST(Large, RollsWrapInsideARun) {
+  const auto rolled = knd::roll(counted(), {5, -1000}, {0, 1}).eval();
+  EXPECT_EQ(0, count_wrong(rolled, [](index_t i, index_t j) {
+              return (i + rows - 5) % rows * columns + (j + 1000) % columns;
+            }));
+}
+
+TEST(Large, OnlyTheFirstOfTwoOutputsIsStreamed) {
+  const auto a = counted();
+  const auto [up, down] = knd::fuse(a + 1, -a);
+  EXPECT_EQ(0, count_wrong(up, [](index_t i, index_t j) { return i * columns + j + 1; }));
+  EXPECT_EQ(0, count_wrong(down, [](index_t i, index_t j) { return -i * columns - j; }));
+}
+
 TEST(Large, ReductionsKeepTheirPlaceFromRunToRun) {
   const auto a = counted();
   const auto column_sums = knd::sum(a, 0).to_vector();
