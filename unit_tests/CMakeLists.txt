@@ -15,8 +15,9 @@ file(CONFIGURE OUTPUT oracle_command.hpp CONTENT
 set_source_files_properties(support/numpy.cpp PROPERTIES INCLUDE_DIRECTORIES "${CMAKE_CURRENT_BINARY_DIR}"
                                                          SKIP_PRECOMPILE_HEADERS ON)
 
-# Device compilers take no precompiled header.
 if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP OR Kokkos_ENABLE_SYCL)
+  set(KND_DEVICE_COMPILER ON)
+  # Device compilers take no precompiled header.
   set(CMAKE_DISABLE_PRECOMPILE_HEADERS ON)
   set_target_properties(knd_test_support PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 endif()

@@ -34,8 +34,9 @@ namespace knd {
 
 namespace detail {
 
+// A deduced result makes the compiler read the body at once, so its error comes first.
 template <class X>
-void require_updatable(const std::remove_reference_t<X>& target) {
+auto require_updatable(const std::remove_reference_t<X>& target) {
   static_assert(
       requires { target.assign(target); },
       "knd: an expression cannot be written to; only an array can");

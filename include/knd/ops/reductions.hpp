@@ -59,14 +59,16 @@ KND_REDUCTION(argmax, true, detail::position_reducer<T, detail::greatest>)
 
 template <array_like X, class Y>
   requires(array_like<Y> || std::is_floating_point_v<Y>)
-void min(const X& /*unused*/, const Y& /*unused*/) {
+auto min(const X& x, const Y& /*unused*/) {
   static_assert(detail::never<X>, "knd: min(a, axes) reduces; to compare two, use knd::minimum");
+  return x;
 }
 
 template <array_like X, class Y>
   requires(array_like<Y> || std::is_floating_point_v<Y>)
-void max(const X& /*unused*/, const Y& /*unused*/) {
+auto max(const X& x, const Y& /*unused*/) {
   static_assert(detail::never<X>, "knd: max(a, axes) reduces; to compare two, use knd::maximum");
+  return x;
 }
 
 /// Folds the elements with `join`, which must be associative and commutative. `initial` enters

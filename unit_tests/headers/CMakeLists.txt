@@ -1,0 +1,22 @@
+# Compiles each header that users include, alone. Device compilers take too long over it.
+if(KND_DEVICE_COMPILER)
+  return()
+endif()
+
+set(folder "${PROJECT_SOURCE_DIR}/include/knd")
+file(GLOB headers CONFIGURE_DEPENDS RELATIVE "${folder}" "${folder}/*.hpp")
+if(NOT KND_HAS_DLPACK)
+  list(REMOVE_ITEM headers dlpack.hpp)
+endif()
+if(NOT KND_HAS_FFT)
+  list(REMOVE_ITEM headers fft.hpp)
+endif()
+
+add_library(knd_headers_alone OBJECT)
+foreach(header IN LISTS headers)
+  file(CONFIGURE OUTPUT ${header}.cpp CONTENT "#include <knd/@header@>\n" @ONLY)
+  target_sources(knd_headers_alone PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${header}.cpp")
+endforeach()
+set_target_properties(knd_headers_alone PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+target_link_libraries(knd_headers_alone PRIVATE knd::knd)
+knd_enable_warnings(knd_headers_alone)
