@@ -29,7 +29,7 @@ std::vector<knd::dtype> all_types() {
 
 // A version 2 file with any text for a header.
 std::string with_header(const std::string& text, const std::string& data = "") {
-  std::string bytes("\x93NUMPY\x02", 8);
+  std::string bytes("\x93NUMPY\x02\0", 8);
   for (int i = 0; i < 4; ++i) bytes += static_cast<char>(text.size() >> (8 * i));
   return bytes + text + data;
 }

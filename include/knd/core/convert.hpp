@@ -42,7 +42,7 @@ inline constexpr T highest =
 template <class To, class From>
 KOKKOS_FORCEINLINE_FUNCTION To saturate(From x) {
   constexpr auto floor = static_cast<From>(lowest<To>);
-  constexpr auto ceiling = static_cast<From>(highest<To> / 2 + 1) * 2;
+  constexpr auto ceiling = static_cast<From>((highest<To> >> 1) + 1) * 2;
   const auto inside = static_cast<To>(choose((x > floor) & (x < ceiling), x, From{0}));
   return choose(x <= floor, To{lowest<To>}, choose(x >= ceiling, To{highest<To>}, inside));
 }
