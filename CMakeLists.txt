@@ -9,6 +9,7 @@ option(KND_BUILD_TESTS "Build the unit tests" ${PROJECT_IS_TOP_LEVEL})
 option(KND_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(KND_BUILD_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(KND_WERROR "Treat warnings in knd's own code as errors, except with CUDA" OFF)
+option(KND_PORTABLE_DEVICE "Sort and multiply on a GPU without its vendor's libraries" OFF)
 option(KND_USE_CCACHE "Compile through ccache, sharing results between worktrees" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

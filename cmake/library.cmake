@@ -45,3 +45,9 @@ endif()
 if(KND_HAS_LIBMVEC)
   target_link_libraries(knd PUBLIC mvec)
 endif()
+
+# Only these files ask, so switching the option rebuilds little.
+if(KND_PORTABLE_DEVICE)
+  set_property(SOURCE src/linalg/kokkos_kernels.cpp src/linalg/vendor.cpp src/sort/vendor_sort.cpp
+               APPEND PROPERTY COMPILE_DEFINITIONS KND_PORTABLE_DEVICE)
+endif()

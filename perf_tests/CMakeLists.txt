@@ -49,13 +49,14 @@ endfunction()
 file(GLOB families CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/cases" cases/*.cpp)
 list(FILTER families EXCLUDE REGEX "^eigen_")
 list(TRANSFORM families REPLACE "\\.cpp$" "")
-if(NOT KND_HAS_FFT)
+# The yardsticks of the fft family are FFTW and cuFFT, neither of which reads an AMD GPU's memory.
+if(NOT KND_HAS_FFT OR Kokkos_ENABLE_HIP)
   list(REMOVE_ITEM families fft)
 endif()
 foreach(family IN LISTS families)
   knd_add_benchmarks(${family})
 endforeach()
-if(KND_HAS_FFT) # this family also calls the vendor's library itself
+if(TARGET knd_cases_fft) # this family also calls the vendor's library itself
   target_link_libraries(knd_cases_fft PRIVATE kndFFTW::fftw $<TARGET_NAME_IF_EXISTS:CUDA::cufft>)
   target_compile_definitions(knd_cases_fft PRIVATE $<$<BOOL:${kndFFTW_HAS_THREADS}>:KND_FFTW_THREADS>)
 endif()

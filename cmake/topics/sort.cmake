@@ -11,3 +11,8 @@ else()
   message(STATUS "knd: Highway was not found, so long rows on the host use std::sort")
 endif()
 knd_config_flag(KND_HAS_VQSORT ${has_vqsort})
+
+if(Kokkos_ENABLE_HIP)
+  find_package(rocprim CONFIG REQUIRED)
+  target_link_libraries(knd PRIVATE "$<BUILD_INTERFACE:roc::rocprim>") # headers only
+endif()

@@ -142,7 +142,8 @@ knd::array<float> with_kernels(const knd::array<float>& a, const knd::array<floa
 }
 KND_GEMV_CASES(kernels, with_kernels)
 
-#if defined(KOKKOS_ENABLE_CUDA) || KND_HAS_CBLAS
+#if defined(KOKKOS_ENABLE_CUDA) || \
+    (KND_HAS_CBLAS && !defined(KOKKOS_ENABLE_HIP) && !defined(KOKKOS_ENABLE_SYCL))
 /// Dense matrices in either order, or equal stacks of them in C order.
 knd::array<double> with_vendor(const knd::array<double>& a, const knd::array<double>& b) {
   const auto m = static_cast<int>(a.shape(-2)), k = static_cast<int>(a.shape(-1));

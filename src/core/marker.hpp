@@ -4,13 +4,7 @@
 #include <Kokkos_Core.hpp>
 #include <knd/core/error.hpp>
 
-#if defined(KOKKOS_ENABLE_CUDA)
-#define KND_RUNTIME(name) cuda##name
-#define KND_OF_INSTANCE(name) cuda_##name
-#elif defined(KOKKOS_ENABLE_HIP)
-#define KND_RUNTIME(name) hip##name
-#define KND_OF_INSTANCE(name) hip_##name
-#endif
+#include "core/gpu_runtime.hpp"
 
 namespace knd::detail {
 

@@ -90,9 +90,11 @@ strided transform(const fft_library& library, const fft_job& job, strided x, boo
 
   const std::vector<axis_run> runs = cut_into_runs(job, layout, library.most_axes);
   x = corner(x, job.input_extents);
+  const bool keeps_input =
+      !library.overwrites_any_input && !runs.empty() && runs.front().kind != fft_kind::to_real;
   const bool is_usable = x.extents == job.input_extents && is_contiguous(x, layout) &&
                          reinterpret_cast<std::uintptr_t>(x.data) % fft_alignment == 0 &&
-                         (is_ours || (!runs.empty() && runs.front().kind != fft_kind::to_real));
+                         (is_ours || keeps_input);
   if (!is_usable) {
     strided dense = padded_input(job, *x.where, x.itemsize, x.extents, layout);
     copy_into(corner(dense, x.extents), x, job.operation);

@@ -24,6 +24,7 @@ struct fft_step {
 struct fft_library {
   int most_axes;  // in one step
   void (*run)(const fft_step& step);
+  bool overwrites_any_input = false;  // and not only that of a transform to real numbers
 };
 
 inline constexpr index_t fft_alignment = 16;

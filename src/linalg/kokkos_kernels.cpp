@@ -9,6 +9,7 @@
 #include <knd/linalg/factors.hpp>
 #include <mutex>
 
+#include "core/gpu_runtime.hpp"
 #include "linalg/blas.hpp"
 
 namespace knd::detail::linalg::kokkos_kernels {
@@ -19,10 +20,10 @@ constexpr bool has_vendor =
 #ifdef KOKKOSKERNELS_ENABLE_TPL_BLAS
     std::is_same_v<memory_t<Space>, Kokkos::HostSpace> ||
 #endif
-#ifdef KOKKOSKERNELS_ENABLE_TPL_CUBLAS
+#if KND_CALLS_GPU_VENDOR && defined(KOKKOSKERNELS_ENABLE_TPL_CUBLAS)
     std::is_same_v<execution_t<Space>, Kokkos::Cuda> ||
 #endif
-#ifdef KOKKOSKERNELS_ENABLE_TPL_ROCBLAS
+#if KND_CALLS_GPU_VENDOR && defined(KOKKOSKERNELS_ENABLE_TPL_ROCBLAS)
     std::is_same_v<execution_t<Space>, Kokkos::HIP> ||
 #endif
     false;

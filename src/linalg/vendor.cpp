@@ -4,16 +4,18 @@
 #include <knd/engine/kokkos_backend.hpp>
 #include <knd/linalg/factors.hpp>
 
+#include "core/gpu_runtime.hpp"
 #include "linalg/blas.hpp"
 
 #if KND_HAS_CBLAS
 #include <cblas.h>
 #endif
 
-#ifdef KOKKOS_ENABLE_CUDA
-#include <cublas_v2.h>
-
+#if KND_CALLS_GPU_VENDOR
 #include <mutex>
+#include <optional>
+
+#include "linalg/gpu_blas.hpp"
 #endif
 
 namespace knd::detail::linalg::vendor {
@@ -44,49 +46,28 @@ void cblas_gemm(const blas_product& p) {
 }
 #endif
 
-#ifdef KOKKOS_ENABLE_CUDA
-void check(cublasStatus_t status) {
-  if (status == CUBLAS_STATUS_SUCCESS) return;
-  const char* const cause = cublasGetStatusString(status);
-  if (status == CUBLAS_STATUS_ALLOC_FAILED) fail<memory_error>("gemm", "cuBLAS failed: ", cause);
-  fail<error>("gemm", "cuBLAS failed: ", cause);
-}
-
-cublasHandle_t make_handle() {
-  cublasHandle_t handle = nullptr;
-  check(cublasCreate(&handle));
-  Kokkos::push_finalize_hook([handle] { check(cublasDestroy(handle)); });
-  return handle;
-}
-
-template <class T>
-void cublas_gemm(cublasHandle_t handle, const blas_product& p) {
-  constexpr bool single = std::is_same_v<real_t<T>, float>;
-  constexpr cudaDataType_t type =
-      is_complex<T> ? (single ? CUDA_C_32F : CUDA_C_64F) : (single ? CUDA_R_32F : CUDA_R_64F);
-  const auto flag = [](const blas_matrix& x) { return x.transposed ? CUBLAS_OP_T : CUBLAS_OP_N; };
-  const factors<T> by(p.by);
-  check(cublasGemmStridedBatchedEx(
-      handle, flag(p.a), flag(p.b), p.m, p.n, p.k, &by.alpha, p.a.data, type, p.a.leading,
-      p.a.batch_step, p.b.data, type, p.b.leading, p.b.batch_step, &by.beta, p.c.data, type,
-      p.c.leading, p.c.batch_step, p.count, single ? CUBLAS_COMPUTE_32F : CUBLAS_COMPUTE_64F,
-      CUBLAS_GEMM_DEFAULT));
-}
-
-void cublas_gemm(const blas_product& p) {
-  const Kokkos::Profiling::ScopedRegion region("knd::gemm[cuBLAS]");
+#if KND_CALLS_GPU_VENDOR
+void gpu_gemm(const blas_product& p) {
+  const Kokkos::Profiling::ScopedRegion region(gpu_blas::label);
   static std::mutex mutex;
   const std::lock_guard lock(mutex);
-  static const cublasHandle_t handle = make_handle();
-  check(cublasSetStream(handle, current_instance<Kokkos::Cuda>().cuda_stream()));
-  with_blas_type(p.type, [&]<class T>(T) { cublas_gemm<T>(handle, p); });
+  static std::optional<gpu_blas> blas;
+  if (!blas) {
+    blas.emplace();
+    Kokkos::push_finalize_hook([] {
+      blas->release();
+      blas.reset();
+    });
+  }
+  const auto instance = current_instance<execution_t<device>>();
+  with_blas_type(p.type, [&]<class T>(T) { blas->gemm<T>(instance, p); });
 }
 #endif
 
 }  // namespace
 
 bool has_gemm(const backend& where) {
-#ifdef KOKKOS_ENABLE_CUDA
+#if KND_CALLS_GPU_VENDOR
   if (&where == &device_backend()) return true;
 #endif
   return KND_HAS_CBLAS && where.on_host();
@@ -96,8 +77,8 @@ void gemm([[maybe_unused]] const backend& where, [[maybe_unused]] const blas_pro
 #if KND_HAS_CBLAS
   if (where.on_host()) with_blas_type(p.type, [&]<class T>(T) { cblas_gemm<T>(p); });
 #endif
-#ifdef KOKKOS_ENABLE_CUDA
-  if (!where.on_host()) cublas_gemm(p);
+#if KND_CALLS_GPU_VENDOR
+  if (!where.on_host()) gpu_gemm(p);
 #endif
 }
 

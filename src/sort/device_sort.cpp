@@ -96,7 +96,7 @@ struct sort_tiles {
   }
 
   void run(const char* label) {
-    constexpr index_t most_teams = index_t{1} << 24;
+    constexpr index_t most_teams = index_t{1} << 21;  // HIP launches fewer than 2^32 threads
     const index_t tiles = ceil_div(rows, rows_a_tile) * tiles_a_row;
     // With few tiles, wide teams keep more of the device busy.
     const int size = team_size_for(*this, bytes(), tiles < 256 ? 1024 : 512);

@@ -1,23 +1,26 @@
-// Long rows by CUB's radix sort, which is slow to compile: it is instantiated six times in all.
+// Long rows by the radix sort of CUB or rocPRIM, which is slow to compile: it is instantiated six
+// times at most.
+#include "core/gpu_runtime.hpp"
 #include "sort/device_keys.hpp"
 
-#ifdef KOKKOS_ENABLE_CUDA
-#include <cub/device/device_radix_sort.cuh>
+#if KND_CALLS_GPU_VENDOR
 #include <knd/core/error.hpp>
 #include <knd/engine/search.hpp>
 
 #include "sort/launch.hpp"
+#include "sort/vendor_radix.hpp"
 
 namespace knd::detail {
 namespace {
 
 using position = std::uint32_t;
+using gpu_stream = KND_RUNTIME(Stream_t);
 
-// A call of CUB, with the memory that it asks for.
+// A call of the vendor's, with the memory that it asks for.
 template <class Call>
-class cub_call {
+class vendor_call {
  public:
-  cub_call(const row_sort& job, const Call& call, std::size_t least_bytes = 0)
+  vendor_call(const row_sort& job, const Call& call, std::size_t least_bytes = 0)
       : job_(job), call_(call), bytes_(least_bytes) {
     std::size_t asked = 0;
     check(call_(nullptr, asked, stream()));
@@ -29,10 +32,13 @@ class cub_call {
   void* memory() const { return memory_->data(); }
 
  private:
-  static cudaStream_t stream() { return current_instance<device_execution>().cuda_stream(); }
+  static gpu_stream stream() {
+    return current_instance<device_execution>().KND_OF_INSTANCE(stream)();
+  }
 
-  void check(cudaError_t status) const {
-    if (status != cudaSuccess) fail<error>(job_.operation(), "CUB: ", cudaGetErrorString(status));
+  void check(KND_RUNTIME(Error_t) status) const {
+    if (status == KND_RUNTIME(Success)) return;
+    fail<error>(job_.operation(), radix::name, ": ", KND_RUNTIME(GetErrorString)(status));
   }
 
   const row_sort& job_;
@@ -102,17 +108,17 @@ void sort_as_keys(const row_sort& job) {
   const index_t position_count = job.positions ? job.length : 0;
   const workspace<Key> key_memory[] = {{job, job.length}, {job, job.length}};
   const workspace<position> position_memory[] = {{job, position_count}, {job, position_count}};
-  cub::DoubleBuffer<Key> keys(key_memory[0].data(), key_memory[1].data());
-  cub::DoubleBuffer<position> positions(position_memory[0].data(), position_memory[1].data());
-  cub_call sort(job, [&](void* memory, std::size_t& bytes, cudaStream_t stream) {
-    using radix = cub::DeviceRadixSort;
+  radix::buffers<Key> keys(key_memory[0].data(), key_memory[1].data());
+  radix::buffers<position> positions(position_memory[0].data(), position_memory[1].data());
+  vendor_call sort(job, [&](void* memory, std::size_t& bytes, gpu_stream stream) {
     return job.positions
-               ? radix::SortPairs(memory, bytes, keys, positions, count, 0, job.key_bits, stream)
-               : radix::SortKeys(memory, bytes, keys, count, 0, job.key_bits, stream);
+               ? radix::sort_pairs(memory, bytes, keys, positions, count, 0, job.key_bits, stream)
+               : radix::sort_keys(memory, bytes, keys, count, 0, job.key_bits, stream);
   });
   for (index_t start = 0; start < job.size(); start += job.length) {
     const auto current = [&] {
-      return row_buffers<Key>{device_keys<Key>(job), start, keys.Current(), positions.Current()};
+      return row_buffers<Key>{device_keys<Key>(job), start, radix::current(keys),
+                              radix::current(positions)};
     };
     run_pass(job, encode<Key>{current()});
     sort();
@@ -120,8 +126,8 @@ void sort_as_keys(const row_sort& job) {
   }
 }
 
-// CUB puts NaNs with a sign bit first. If the row starts with one, this copies it with those moved
-// to the end. The host cannot know without waiting, so the kernel decides.
+// The vendor puts NaNs with a sign bit first. If the row starts with one, this copies it with
+// those moved to the end. The host cannot know without waiting, so the kernel decides.
 template <class T>
 struct move_nans_last {
   KOKKOS_FUNCTION void operator()(index_t thread) const {
@@ -149,16 +155,16 @@ struct copy_back_if_moved : move_nans_last<T> {
   }
 };
 
-// CUB reads floats itself, which saves the two passes that encode and decode them.
+// The vendor reads floats itself, which saves the two passes that encode and decode them.
 template <class T>
 void sort_floats(const row_sort& job) {
   const auto* from = reinterpret_cast<const T*>(job.elements);
   auto* to = reinterpret_cast<T*>(job.result);
-  const auto call = [&](void* memory, std::size_t& bytes, cudaStream_t stream) {
-    return cub::DeviceRadixSort::SortKeys(
-        memory, bytes, from, to, static_cast<position>(job.length), 0, job.key_bits, stream);
+  const auto call = [&](void* memory, std::size_t& bytes, gpu_stream stream) {
+    return radix::sort_keys(memory, bytes, from, to, static_cast<position>(job.length), 0,
+                            job.key_bits, stream);
   };
-  cub_call sort(job, call, sizeof(T) * static_cast<std::size_t>(job.length + 1));
+  vendor_call sort(job, call, sizeof(T) * static_cast<std::size_t>(job.length + 1));
   auto* const spare = static_cast<T*>(sort.memory());
   const index_t threads = job.where.concurrency() / 2;
   for (index_t row = 0; row < job.rows; ++row, from += job.length, to += job.length) {

@@ -14,7 +14,8 @@ using testing::Contains, testing::Each, testing::ElementsAre, testing::HasSubstr
 constexpr bool on_gpu = !knd::detail::runs_on_host<knd::device>;
 
 // Whether Kokkos Kernels reaches a vendor's BLAS in the default space.
-#if defined(KOKKOSKERNELS_ENABLE_TPL_CUBLAS) || defined(KOKKOSKERNELS_ENABLE_TPL_ROCBLAS)
+#if !defined(KND_PORTABLE_DEVICE) && \
+    (defined(KOKKOSKERNELS_ENABLE_TPL_CUBLAS) || defined(KOKKOSKERNELS_ENABLE_TPL_ROCBLAS))
 constexpr bool passes_on = true;
 #elif defined(KOKKOSKERNELS_ENABLE_TPL_BLAS)
 constexpr bool passes_on = !on_gpu;
@@ -22,7 +23,7 @@ constexpr bool passes_on = !on_gpu;
 constexpr bool passes_on = false;
 #endif
 
-#ifdef KOKKOS_ENABLE_CUDA
+#if !defined(KND_PORTABLE_DEVICE) && (defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP))
 constexpr bool calls_vendor = true;
 #else
 constexpr bool calls_vendor = KND_HAS_CBLAS && !on_gpu;
@@ -119,7 +120,12 @@ TEST(Routes, Stacks) {
 
 TEST(Routes, OtherStridesAreCopiedFirst) {
   const auto a = whole({48, 48});
-  EXPECT_THAT(route(knd::flip(a), a), testing::UnorderedElementsAre("knd::copy", HasSubstr(gemm)));
+  const auto labels = route(knd::flip(a), a);
+  if (gemm == tiles) {  // which take any strides
+    EXPECT_THAT(labels, ElementsAre(tiles));
+  } else {
+    EXPECT_THAT(labels, testing::UnorderedElementsAre("knd::copy", HasSubstr(gemm)));
+  }
 }
 
 TEST(Routes, ASmallResultOfLongSumsUsesNoAtomics) {

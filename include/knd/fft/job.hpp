@@ -48,7 +48,7 @@ shape half_lengths(const char* operation, const shape& extents, const axes& over
 
 struct fft_library;
 const fft_library& fftw_library();
-const fft_library& cufft_library();
+const fft_library& device_fft_library();
 
 /// Transforms an array, which it leaves as it is. Only FFTW's route can apply a scale.
 strided run_fft(const fft_library& library, const fft_job& job, const strided& input);

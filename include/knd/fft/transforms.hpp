@@ -15,12 +15,12 @@ template <class Space>
 const fft_library& fft_library_of() {
   if constexpr (uses_fftw<Space>) {
     return fftw_library();
-#ifdef KOKKOS_ENABLE_CUDA
-  } else if constexpr (std::is_same_v<execution_t<Space>, Kokkos::Cuda>) {
-    return cufft_library();
+#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
+  } else if constexpr (std::is_same_v<execution_t<Space>, Kokkos::DefaultExecutionSpace>) {
+    return device_fft_library();
 #endif
   } else {
-    static_assert(never<Space>, "knd: knd::fft runs on the host and on CUDA, not in this space");
+    static_assert(never<Space>, "knd: knd::fft runs on the host, CUDA and HIP, not in this space");
   }
 }
 

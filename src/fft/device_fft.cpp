@@ -1,8 +1,20 @@
-// A step on a CUDA device.
-#include <Kokkos_Macros.hpp>
-#ifdef KOKKOS_ENABLE_CUDA
+// A step on a GPU. hipFFT has cuFFT's interface under another prefix.
+#include "core/gpu_runtime.hpp"
+#ifdef KND_RUNTIME
 
+#ifdef KOKKOS_ENABLE_CUDA
 #include <cufft.h>
+#define KND_FFT_NAME "cuFFT"
+#define KND_FFT_OVERWRITES false
+#define KND_FFT(name) cufft##name
+#define KND_FFT_VALUE(name) CUFFT_##name
+#else
+#include <hipfft/hipfft.h>
+#define KND_FFT_NAME "hipFFT"
+#define KND_FFT_OVERWRITES true  // rocFFT may write to any input
+#define KND_FFT(name) hipfft##name
+#define KND_FFT_VALUE(name) HIPFFT_##name
+#endif
 
 #include <knd/core/error.hpp>
 #include <knd/core/rearrange.hpp>
@@ -14,7 +26,7 @@
 
 namespace knd::detail {
 
-/// cuFFT's result is undefined unless its input is the spectrum of something real, while NumPy
+/// A vendor's result is undefined unless its input is the spectrum of something real, while NumPy
 /// drops what is not. That concerns only the planes at the two ends of the halved axis: this kernel
 /// replaces each element there by the mean of itself and its mirror image's conjugate.
 template <class Real>
@@ -45,7 +57,7 @@ struct make_hermitian {
 namespace {
 
 template <class Real>
-void drop_unreal_parts(const fft_step& step, const Kokkos::Cuda& instance) {
+void drop_unreal_parts(const fft_step& step, const execution_t<device>& instance) {
   const int last = step.lengths.size() - 1;
   const make_hermitian<Real> kernel{reinterpret_cast<Real*>(step.in.data),
                                     last > 1 ? step.lengths[last - 2] : 1,
@@ -53,41 +65,44 @@ void drop_unreal_parts(const fft_step& step, const Kokkos::Cuda& instance) {
                                     step.lengths[last] / 2 + 1,
                                     step.inner(),
                                     2 - step.lengths[last] % 2};
-  using policy = Kokkos::RangePolicy<Kokkos::Cuda, Kokkos::IndexType<index_t>>;
+  using policy = Kokkos::RangePolicy<execution_t<device>, Kokkos::IndexType<index_t>>;
   Kokkos::parallel_for("knd::fft_ends",
                        policy(instance, 0, step.in.size() / kernel.halved * kernel.ends), kernel);
 }
 
-struct cufft_problem {
-  int device;
-  cufftType type;
+using fft_status = KND_FFT(Result);
+using fft_type = KND_FFT(Type);
+
+struct device_problem {
+  int gpu;
+  fft_type type;
   shape lengths;
   index_t outer, inner;  // one of them is 1
-  bool operator==(const cufft_problem&) const = default;
+  bool operator==(const device_problem&) const = default;
 };
 
-class cufft_transform {
+class device_transform {
  public:
-  cufft_transform(const cufft_problem& problem, const char* operation) : problem_(problem) {
-    check(cufftCreate(&handle_), operation);
+  device_transform(const device_problem& problem, const char* operation) : problem_(problem) {
+    check(KND_FFT(Create)(&handle_), operation);
     try {
-      check(cufftSetAutoAllocation(handle_, 0), operation);
+      check(KND_FFT(SetAutoAllocation)(handle_, 0), operation);
       check(make_plan(), operation);
     } catch (...) {
-      cufftDestroy(handle_);
+      KND_FFT(Destroy)(handle_);
       throw;
     }
   }
-  cufft_transform(const cufft_transform&) = delete;
-  cufft_transform& operator=(const cufft_transform&) = delete;
-  ~cufft_transform() { cufftDestroy(handle_); }
+  device_transform(const device_transform&) = delete;
+  device_transform& operator=(const device_transform&) = delete;
+  ~device_transform() { KND_FFT(Destroy)(handle_); }
 
-  void operator()(const fft_step& step, cudaStream_t stream) {
+  void operator()(const fft_step& step, KND_RUNTIME(Stream_t) stream) {
     const strided work = allocate(*step.in.where, 1, shape(work_bytes_), step.operation);
     const std::lock_guard lock(mutex_);
-    check(cufftSetStream(handle_, stream), step.operation);
-    if (work_bytes_ > 0) check(cufftSetWorkArea(handle_, work.data), step.operation);
-    const int sign = step.kind == fft_kind::forward ? CUFFT_FORWARD : CUFFT_INVERSE;
+    check(KND_FFT(SetStream)(handle_, stream), step.operation);
+    if (work_bytes_ > 0) check(KND_FFT(SetWorkArea)(handle_, work.data), step.operation);
+    const int sign = step.kind == fft_kind::forward ? -1 : 1;  // of the exponent
     check(execute({step.in.data}, {step.out.data}, sign), step.operation);
   }
 
@@ -100,68 +115,71 @@ class cufft_transform {
     void* address;
   };
 
-  cufftResult make_plan() {
+  fft_status make_plan() {
     const int rank = problem_.lengths.size();
     long long whole[3];
     long long halved[3];
     std::copy_n(problem_.lengths.begin(), rank, whole);
     std::copy_n(whole, rank, halved);
     halved[rank - 1] = whole[rank - 1] / 2 + 1;
-    const cufftType type = problem_.type;
-    long long* const in = type == CUFFT_C2R || type == CUFFT_Z2D ? halved : whole;
-    long long* const out = type == CUFFT_R2C || type == CUFFT_D2Z ? halved : whole;
-    // With no embedding, cuFFT takes the batch to be dense and outermost.
+    const fft_type type = problem_.type;
+    long long* const in = type == KND_FFT_VALUE(C2R) || type == KND_FFT_VALUE(Z2D) ? halved : whole;
+    long long* const out =
+        type == KND_FFT_VALUE(R2C) || type == KND_FFT_VALUE(D2Z) ? halved : whole;
+    // With no embedding, the vendor takes the batch to be dense and outermost.
     const index_t stride = problem_.inner;
-    return cufftMakePlanMany64(handle_, rank, whole, stride > 1 ? in : nullptr, stride, 1,
-                               stride > 1 ? out : nullptr, stride, 1, type,
-                               problem_.outer * problem_.inner, &work_bytes_);
+    return KND_FFT(MakePlanMany64)(handle_, rank, whole, stride > 1 ? in : nullptr, stride, 1,
+                                   stride > 1 ? out : nullptr, stride, 1, type,
+                                   problem_.outer * problem_.inner, &work_bytes_);
   }
 
-  cufftResult execute(any_pointer in, any_pointer out, int sign) const {
+  fft_status execute(any_pointer in, any_pointer out, int sign) const {
     switch (problem_.type) {
-      case CUFFT_C2C:
-        return cufftExecC2C(handle_, in, out, sign);
-      case CUFFT_Z2Z:
-        return cufftExecZ2Z(handle_, in, out, sign);
-      case CUFFT_R2C:
-        return cufftExecR2C(handle_, in, out);
-      case CUFFT_D2Z:
-        return cufftExecD2Z(handle_, in, out);
-      case CUFFT_C2R:
-        return cufftExecC2R(handle_, in, out);
+      case KND_FFT_VALUE(C2C):
+        return KND_FFT(ExecC2C)(handle_, in, out, sign);
+      case KND_FFT_VALUE(Z2Z):
+        return KND_FFT(ExecZ2Z)(handle_, in, out, sign);
+      case KND_FFT_VALUE(R2C):
+        return KND_FFT(ExecR2C)(handle_, in, out);
+      case KND_FFT_VALUE(D2Z):
+        return KND_FFT(ExecD2Z)(handle_, in, out);
+      case KND_FFT_VALUE(C2R):
+        return KND_FFT(ExecC2R)(handle_, in, out);
       default:
-        return cufftExecZ2D(handle_, in, out);
+        return KND_FFT(ExecZ2D)(handle_, in, out);
     }
   }
 
-  void check(cufftResult status, const char* operation) const {
-    if (status == CUFFT_SUCCESS) return;
+  void check(fft_status status, const char* operation) const {
+    if (status == KND_FFT_VALUE(SUCCESS)) return;
     std::ostringstream work;
     work << problem_.outer * problem_.inner << " transforms of lengths " << problem_.lengths;
-    if (status == CUFFT_ALLOC_FAILED) {
-      fail<memory_error>(operation, "cuFFT has no memory for ", work.str());
+    if (status == KND_FFT_VALUE(ALLOC_FAILED)) {
+      fail<memory_error>(operation, KND_FFT_NAME, " has no memory for ", work.str());
     }
-    if (status == CUFFT_INVALID_SIZE) {
-      fail<value_error>(operation, "cuFFT does not support the size of ", work.str());
+    if (status == KND_FFT_VALUE(INVALID_SIZE)) {
+      fail<value_error>(operation, KND_FFT_NAME, " does not support the size of ", work.str());
     }
-    fail<error>(operation, "cuFFT gave status ", static_cast<int>(status), " for ", work.str());
+    fail<error>(operation, KND_FFT_NAME, " gave status ", static_cast<int>(status), " for ",
+                work.str());
   }
 
-  cufft_problem problem_;
-  cufftHandle handle_ = 0;
+  device_problem problem_;
+  KND_FFT(Handle) handle_ = {};
   std::size_t work_bytes_ = 0;
   std::mutex mutex_;  // the stream and the work area belong to the handle
 };
 
-cufftType type_of_step(const fft_step& step) {
-  if (step.kind == fft_kind::from_real) return step.is_double() ? CUFFT_D2Z : CUFFT_R2C;
-  if (step.kind == fft_kind::to_real) return step.is_double() ? CUFFT_Z2D : CUFFT_C2R;
-  return step.is_double() ? CUFFT_Z2Z : CUFFT_C2C;
+fft_type type_of_step(const fft_step& step) {
+  const bool wide = step.is_double();
+  if (step.kind == fft_kind::from_real) return wide ? KND_FFT_VALUE(D2Z) : KND_FFT_VALUE(R2C);
+  if (step.kind == fft_kind::to_real) return wide ? KND_FFT_VALUE(Z2D) : KND_FFT_VALUE(C2R);
+  return wide ? KND_FFT_VALUE(Z2Z) : KND_FFT_VALUE(C2C);
 }
 
 void run(const fft_step& step);
 
-// cuFFT has one axis for the batch, so the inner one moves out to join the outer.
+// The vendors have one axis for the batch, so the inner one moves out to join the outer.
 void run_transposed(const fft_step& step) {
   const shape swap(0, 2, 1);
   const strided in = copy_of(permuted(step.in, swap), *step.in.where, order::c);
@@ -192,23 +210,23 @@ void run(const fft_step& step) {
   if (step.outer() > 1 && step.inner() > 1) {
     return has_large_slabs(step) ? run_slabs(step) : run_transposed(step);
   }
-  const auto instance = current_instance<Kokkos::Cuda>();
-  if (const cudaError_t status = cudaSetDevice(instance.cuda_device()); status != cudaSuccess) {
-    fail<error>(step.operation, cudaGetErrorString(status));
+  const auto instance = current_instance<execution_t<device>>();
+  const int gpu = instance.KND_OF_INSTANCE(device)();
+  if (const auto status = KND_RUNTIME(SetDevice)(gpu); status != KND_RUNTIME(Success)) {
+    fail<error>(step.operation, KND_RUNTIME(GetErrorString)(status));
   }
-  const cufft_problem problem{instance.cuda_device(), type_of_step(step), step.lengths,
-                              step.outer(), step.inner()};
-  const auto plan = plan_cache<cufft_transform, cufft_problem, 32>::get(problem, step.operation);
+  const device_problem problem{gpu, type_of_step(step), step.lengths, step.outer(), step.inner()};
+  const auto plan = plan_cache<device_transform, device_problem, 32>::get(problem, step.operation);
   if (step.kind == fft_kind::to_real) {
     (step.is_double() ? drop_unreal_parts<double> : drop_unreal_parts<float>)(step, instance);
   }
-  (*plan)(step, instance.cuda_stream());
+  (*plan)(step, instance.KND_OF_INSTANCE(stream)());
 }
 
 }  // namespace
 
-const fft_library& cufft_library() {
-  static constexpr fft_library library{3, run};
+const fft_library& device_fft_library() {
+  static constexpr fft_library library{3, run, KND_FFT_OVERWRITES};
   return library;
 }
 

@@ -1,0 +1,104 @@
+// A handle of cuBLAS or rocBLAS, and its gemm. One thread may use it at a time.
+#pragma once
+
+#include <knd/linalg/factors.hpp>
+
+#include "core/marker.hpp"
+#include "linalg/blas.hpp"
+
+#ifdef KOKKOS_ENABLE_CUDA
+#include <cublas_v2.h>
+#else
+#include <rocblas/rocblas.h>
+#endif
+
+namespace knd::detail::linalg::vendor {
+
+[[noreturn]] inline void fail_in(const char* library, const char* cause, bool lacks_memory) {
+  if (lacks_memory) fail<memory_error>("gemm", library, " failed: ", cause);
+  fail<error>("gemm", library, " failed: ", cause);
+}
+
+#ifdef KOKKOS_ENABLE_CUDA
+
+class gpu_blas {
+ public:
+  static constexpr const char* label = "knd::gemm[cuBLAS]";
+
+  gpu_blas() { check(cublasCreate(&handle_)); }
+  void release() { check(cublasDestroy(handle_)); }
+
+  template <class T>
+  void gemm(const Kokkos::Cuda& instance, const blas_product& p) {
+    constexpr bool single = std::is_same_v<real_t<T>, float>;
+    constexpr cudaDataType_t type =
+        is_complex<T> ? (single ? CUDA_C_32F : CUDA_C_64F) : (single ? CUDA_R_32F : CUDA_R_64F);
+    const auto flag = [](const blas_matrix& x) { return x.transposed ? CUBLAS_OP_T : CUBLAS_OP_N; };
+    const factors<T> by(p.by);
+    check(cublasSetStream(handle_, instance.cuda_stream()));
+    check(cublasGemmStridedBatchedEx(
+        handle_, flag(p.a), flag(p.b), p.m, p.n, p.k, &by.alpha, p.a.data, type, p.a.leading,
+        p.a.batch_step, p.b.data, type, p.b.leading, p.b.batch_step, &by.beta, p.c.data, type,
+        p.c.leading, p.c.batch_step, p.count, single ? CUBLAS_COMPUTE_32F : CUBLAS_COMPUTE_64F,
+        CUBLAS_GEMM_DEFAULT));
+  }
+
+ private:
+  static void check(cublasStatus_t status) {
+    if (status == CUBLAS_STATUS_SUCCESS) return;
+    fail_in("cuBLAS", cublasGetStatusString(status), status == CUBLAS_STATUS_ALLOC_FAILED);
+  }
+
+  cublasHandle_t handle_ = nullptr;
+};
+
+#else
+
+class gpu_blas {
+ public:
+  static constexpr const char* label = "knd::gemm[rocBLAS]";
+
+  gpu_blas() {
+    check(rocblas_create_handle(&handle_));
+    // Before ROCm 7 the default allows atomics, whose sums differ from run to run. ROCm 6.4 marks
+    // this call deprecated only to announce the new default.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+    check(rocblas_set_atomics_mode(handle_, rocblas_atomics_not_allowed));
+#pragma GCC diagnostic pop
+  }
+  void release() { check(rocblas_destroy_handle(handle_)); }
+
+  template <class T>
+  void gemm(const Kokkos::HIP& instance, const blas_product& p) {
+    constexpr bool single = std::is_same_v<real_t<T>, float>;
+    constexpr rocblas_datatype type =
+        is_complex<T> ? (single ? rocblas_datatype_f32_c : rocblas_datatype_f64_c)
+                      : (single ? rocblas_datatype_f32_r : rocblas_datatype_f64_r);
+    const auto flag = [](const blas_matrix& x) {
+      return x.transposed ? rocblas_operation_transpose : rocblas_operation_none;
+    };
+    const factors<T> by(p.by);
+    last_call_.precede(instance);
+    check(rocblas_set_stream(handle_, instance.hip_stream()));
+    check(rocblas_gemm_strided_batched_ex(
+        handle_, flag(p.a), flag(p.b), p.m, p.n, p.k, &by.alpha, p.a.data, type, p.a.leading,
+        p.a.batch_step, p.b.data, type, p.b.leading, p.b.batch_step, &by.beta, p.c.data, type,
+        p.c.leading, p.c.batch_step, p.c.data, type, p.c.leading, p.c.batch_step, p.count, type,
+        rocblas_gemm_algo_standard, 0, 0));
+    last_call_.place(instance);
+  }
+
+ private:
+  static void check(rocblas_status status) {
+    if (status == rocblas_status_success) return;
+    fail_in("rocBLAS", rocblas_status_to_string(status), status == rocblas_status_memory_error);
+  }
+
+  rocblas_handle handle_ = nullptr;
+  marker last_call_;  // the handle has one workspace, so its calls on two streams must not overlap
+};
+
+#endif
+
+}  // namespace knd::detail::linalg::vendor
