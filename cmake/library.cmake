@@ -29,7 +29,11 @@ knd_enable_warnings(knd)
 target_compile_options(knd PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,Clang,AppleClang>:-Wno-sign-conversion>")
 
 # The headers' loops carry `omp simd` on every back end. nvcc_wrapper hands this to its host compiler.
-target_compile_options(knd PUBLIC "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-fopenmp-simd>")
+set(simd_option -fopenmp-simd)
+if(Kokkos_ENABLE_HIP) # where it would make device code call an OpenMP runtime that is not linked
+  set(simd_option "SHELL:-Xarch_host -fopenmp-simd")
+endif()
+target_compile_options(knd PUBLIC "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:${simd_option}>")
 # Clang warns of each such loop that it leaves scalar, as it must for many element types and functors.
 target_compile_options(knd PUBLIC "$<$<COMPILE_LANG_AND_ID:CXX,Clang,AppleClang>:-Wno-pass-failed>")
 

@@ -26,11 +26,8 @@ struct radix {
   using buffers = rocprim::double_buffer<T>;
 
   static auto* current(auto& two) { return two.current(); }
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wsign-conversion"  // its bit numbers are unsigned, unlike CUB's
   static auto sort_keys(auto&&... given) { return rocprim::radix_sort_keys(given...); }
   static auto sort_pairs(auto&&... given) { return rocprim::radix_sort_pairs(given...); }
-#pragma GCC diagnostic pop
 #endif
 };
 
