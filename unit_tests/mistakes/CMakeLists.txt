@@ -10,7 +10,9 @@ function(knd_add_mistake name statement sentence)
   add_library(${target} OBJECT EXCLUDE_FROM_ALL "${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp")
   set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   target_link_libraries(${target} PRIVATE knd_test_support)
-  target_precompile_headers(${target} REUSE_FROM knd_test_support)
+  if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+    target_precompile_headers(${target} REUSE_FROM knd_test_support)
+  endif()
   add_test(NAME ${target}
            COMMAND "${CMAKE_COMMAND}" "-DBUILD=${PROJECT_BINARY_DIR}" -DTARGET=${target}
                    "-DSENTENCE=knd: ${sentence}" -P "${CMAKE_CURRENT_SOURCE_DIR}/first_error.cmake")
