@@ -4,6 +4,7 @@
 #include <knd/engine/kokkos_backend.hpp>
 #include <knd/linalg/factors.hpp>
 
+#include "core/finalize.hpp"
 #include "core/gpu_runtime.hpp"
 #include "linalg/blas.hpp"
 
@@ -54,7 +55,7 @@ void gpu_gemm(const blas_product& p) {
   static std::optional<gpu_blas> blas;
   if (!blas) {
     blas.emplace();
-    Kokkos::push_finalize_hook([] {
+    at_finalize([] {
       blas->release();
       blas.reset();
     });
