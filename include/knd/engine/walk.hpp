@@ -49,6 +49,17 @@ struct walk {
   digit digits[max_digits] = {};  // the most significant, which needs no division; then the least
 };
 
+/// A port's address, `bytes` on. A counter's is no object's, so the sum is one of integers, except
+/// where nvcc needs to see a pointer to know that it is one to global memory.
+KOKKOS_FORCEINLINE_FUNCTION std::byte* moved(std::byte* at, index_t bytes) {
+#ifdef __CUDA_ARCH__
+  return at + bytes;
+#else
+  return reinterpret_cast<std::byte*>(reinterpret_cast<std::uintptr_t>(at) +
+                                      static_cast<std::uintptr_t>(bytes));
+#endif
+}
+
 /// `first + count * step`, where the step is signed.
 KOKKOS_FORCEINLINE_FUNCTION std::byte* stepped(std::byte* first, std::uint32_t count,
                                                std::uint32_t step) {
@@ -56,9 +67,9 @@ KOKKOS_FORCEINLINE_FUNCTION std::byte* stepped(std::byte* first, std::uint32_t c
   // nvcc would widen the step first, and then multiply in 64 bits.
   index_t distance = 0;
   asm("mul.wide.s32 %0, %1, %2;" : "=l"(distance) : "r"(count), "r"(step));
-  return first + distance;
+  return moved(first, distance);
 #else
-  return first + index_t{count} * static_cast<std::int32_t>(step);
+  return moved(first, index_t{count} * static_cast<std::int32_t>(step));
 #endif
 }
 
@@ -91,7 +102,7 @@ struct slots {
     Kokkos::Array<std::byte*, Ports> at;
     KND_UNROLL
     for (int k = 0; k < Ports; ++k) {
-      at[k] = stepped(base[k] + static_cast<std::int32_t>(offset[k]), slot, step[k]);
+      at[k] = stepped(moved(base[k], static_cast<std::int32_t>(offset[k])), slot, step[k]);
     }
     return at;
   }

@@ -52,7 +52,7 @@ struct softmax_teams {
     own.count = own.line < team.lines ? static_cast<int>((left - 1) >> team.lane_shift) + 1 : 0;
     KND_UNROLL
     for (int k = 0; k < ports; ++k) {
-      own.at[k] = reinterpret_cast<std::byte*>(port[k].base) + own.position * port[k].along;
+      own.at[k] = moved(reinterpret_cast<std::byte*>(port[k].base), own.position * port[k].along);
     }
     index_t rest = own.line;
     KND_NO_UNROLL
@@ -60,7 +60,7 @@ struct softmax_teams {
       const index_t next = axis + 1 < rank ? rest / extents[axis] : 0;
       KND_UNROLL
       for (int k = 0; k < ports; ++k) {
-        own.at[k] += (rest - next * extents[axis]) * port[k].across[axis];
+        own.at[k] = moved(own.at[k], (rest - next * extents[axis]) * port[k].across[axis]);
       }
       rest = next;
     }
@@ -71,13 +71,13 @@ struct softmax_teams {
   KOKKOS_FORCEINLINE_FUNCTION void load(const share& own, int first, T (&x)[slots]) const {
     std::byte* at[ports];
     KND_UNROLL
-    for (int k = 1; k < ports; ++k) at[k] = own.at[k] + first * step[k];
+    for (int k = 1; k < ports; ++k) at[k] = moved(own.at[k], first * step[k]);
     typename Node::inputs inputs[slots];
     KND_UNROLL
     for (int s = 0; s < slots; ++s) {
       if (first + s < own.count) inputs[s] = Node::template load<false>(at + 1, 0);
       KND_UNROLL
-      for (int k = 1; k < ports; ++k) at[k] += step[k];
+      for (int k = 1; k < ports; ++k) at[k] = moved(at[k], step[k]);
     }
     KND_UNROLL
     for (int s = 0; s < slots; ++s) x[s] = first + s < own.count ? node(inputs[s]) : lowest<T>;
