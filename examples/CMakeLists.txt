@@ -33,8 +33,11 @@ knd_enable_warnings(_stencil)
 if(KND_BUILD_TESTS)
   # A Kokkos that brings its own C library comes with a program that starts others on it.
   find_program(runner run-with-kokkos PATH_SUFFIXES lib/runtime NO_CACHE)
-  add_test(NAME python_module COMMAND $<$<BOOL:${runner}>:${runner}> "${Python3_EXECUTABLE}"
-                                      "${CMAKE_CURRENT_SOURCE_DIR}/check_python.py" COMMAND_EXPAND_LISTS)
+  if(NOT runner)
+    set(runner "")
+  endif()
+  add_test(NAME python_module COMMAND ${runner} "${Python3_EXECUTABLE}"
+                                      "${CMAKE_CURRENT_SOURCE_DIR}/check_python.py")
   set_tests_properties(python_module PROPERTIES ENVIRONMENT
                                                 "OMP_PROC_BIND=false;PYTHONPATH=$<TARGET_FILE_DIR:_stencil>")
 endif()

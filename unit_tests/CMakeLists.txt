@@ -39,8 +39,4 @@ function(knd_add_unit_test folder)
   set_tests_properties(test_${folder} PROPERTIES ENVIRONMENT OMP_PROC_BIND=false)
 endfunction()
 
-if(KND_PORTABLE_DEVICE)
-  set_property(SOURCE linalg/routes.cpp APPEND PROPERTY COMPILE_DEFINITIONS KND_PORTABLE_DEVICE)
-endif()
-
 knd_add_folders(knd_add_unit_test EXCEPT support)
