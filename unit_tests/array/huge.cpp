@@ -58,7 +58,8 @@ TEST_F(DISABLED_Huge, Scan) {
   constexpr index_t half = (index_t{1} << 31) + 256;
   const auto totals = knd::cumsum(knd::astype<float>(bytes(slice(_, half))));
   EXPECT_EQ(totals(-1).item(), static_cast<float>(half));
-  EXPECT_EQ(totals(half / 2 - 1).item(), static_cast<float>(half / 2));
+  constexpr index_t quarter = half / 2;
+  EXPECT_EQ(totals(quarter - 1).item(), static_cast<float>(quarter));
 }
 
 }  // namespace
