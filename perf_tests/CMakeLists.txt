@@ -47,7 +47,7 @@ function(knd_add_benchmarks family)
 endfunction()
 
 file(GLOB families CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/cases" cases/*.cpp)
-list(FILTER families EXCLUDE REGEX "^eigen_")
+list(FILTER families EXCLUDE REGEX "^(eigen|kokkos)_")
 list(TRANSFORM families REPLACE "\\.cpp$" "")
 # The yardsticks of the fft family are FFTW and cuFFT, neither of which reads an AMD GPU's memory.
 if(NOT KND_HAS_FFT OR Kokkos_ENABLE_HIP)
@@ -61,10 +61,14 @@ if(TARGET knd_cases_fft) # this family also calls the vendor's library itself
   target_compile_definitions(knd_cases_fft PRIVATE $<$<BOOL:${kndFFTW_HAS_THREADS}>:KND_FFTW_THREADS>)
 endif()
 
-# This family also calls the libraries under knd's products, as yardsticks.
-target_link_libraries(knd_cases_linalg PRIVATE Kokkos::kokkoskernels
-                      $<TARGET_NAME_IF_EXISTS:BLAS::BLAS> $<TARGET_NAME_IF_EXISTS:CUDA::cublas>)
+# These families also call the libraries under knd's products, as yardsticks.
+foreach(family linalg programs)
+  target_link_libraries(knd_cases_${family} PRIVATE Kokkos::kokkoskernels
+                        $<TARGET_NAME_IF_EXISTS:BLAS::BLAS> $<TARGET_NAME_IF_EXISTS:CUDA::cublas>)
+endforeach()
+target_sources(knd_cases_programs PRIVATE cases/kokkos_programs.cpp ../examples/heat/by_hand.cpp)
 
-add_test(NAME benchmark_answers
-         COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/compare.py" --binary
-                 $<TARGET_FILE:knd_bench> --check --tiny --shift 1 --peers numpy,eigen)
+set(check Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/compare.py" --binary
+          $<TARGET_FILE:knd_bench> --check)
+add_test(NAME benchmark_answers COMMAND ${check} --tiny --shift 1 --peers numpy,eigen,kokkos)
+add_test(NAME sweep_answers COMMAND ${check} --tiny --sweep 300 --largest 3e5 --peers numpy)

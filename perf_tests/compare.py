@@ -7,10 +7,15 @@ import os
 import re
 import subprocess
 import sys
+import time
 from pathlib import Path
 
-from harness import measure, peers, regress
-from harness.results import Results, table, wrong_answers
+from harness import measure, peers, regress, sweep
+from harness.report import report
+from harness.results import Results, wrong_answers
+from harness.suites import WORKLOADS
+
+STARTED = time.monotonic()
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -19,10 +24,17 @@ def parse_arguments() -> argparse.Namespace:
     add("--build", type=Path, default="build/openmp", help="the build tree that holds knd_bench")
     add("--binary", type=Path, help="knd_bench or a bench_<family>, wherever it is")
     add("--cases", default=".*", metavar="REGEX", help="the cases whose whole name matches")
+    suite = {"--workloads": "|".join(WORKLOADS), "--programs": "program_.*"}
+    for flag, pattern in suite.items():
+        add(flag, dest="cases", action="store_const", const=pattern, help=f"only the {flag[2:]}")
+    add("--sweep", type=int, default=0, metavar="N", help="run N random cases instead")
+    add("--seed", type=int, default=0, help="the sweep's seed")
+    add("--largest", type=float, default=1e8, metavar="N", help="the sweep's limit on elements")
     add("--peers", metavar="A,B", help="only these peers, or 'none'")
     add("--seconds", type=float, default=0.5, help="time for each case in each library")
     add("--short", dest="seconds", action="store_const", const=0.03, help="--seconds 0.03")
     add("--rounds", type=int, default=1, metavar="N", help="run all N times; keep the best times")
+    add("--warm", type=int, default=0, metavar="N", help="first compile in N processes a peer")
     add("--shift", type=int, default=0, metavar="N", help="add N to every extent; make it odd")
     add("--tiny", action="store_true", help="shrink the extents to their square roots")
     add("--threads", type=int, metavar="N", help="keep every library to N of the CPUs")
@@ -38,6 +50,10 @@ def parse_arguments() -> argparse.Namespace:
 
 def log(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
+
+
+def log_step(message: str) -> None:
+    log(f"{time.monotonic() - STARTED:4.0f} s: {message}")
 
 
 def limit_threads(count: int) -> None:
@@ -61,27 +77,35 @@ def choose_peers(wanted: str | None, device: str, compiled: list[str]) -> list[s
     return [name for name in names if name in present]
 
 
-def run_all(arguments: argparse.Namespace) -> Results:
+def run_all(arguments: argparse.Namespace, warm: int = 0) -> Results:
     binary = (arguments.binary or arguments.build / "perf_tests/knd_bench").resolve()
-    settings = measure.Settings(arguments.tiny, arguments.shift, arguments.seconds, arguments.check)
+    problems = sweep.draw(arguments.sweep, arguments.seed, arguments.largest)
+    settings = measure.Settings(
+        arguments.tiny, arguments.shift, arguments.seconds, arguments.check, problems
+    )
     compiled = measure.list_cases(binary)
-    names = [name for name in compiled["knd"] if re.fullmatch(arguments.cases, name)]
+    known = [problem.name for problem in problems] or compiled["knd"]
+    names = [name for name in known if re.fullmatch(arguments.cases, name)]
     if not names:
-        raise ValueError(
-            f"no case matches {arguments.cases}; there are {' '.join(compiled['knd'])}"
-        )
+        raise ValueError(f"no case matches {arguments.cases}; there are {' '.join(known)}")
 
-    log("running knd")
+    log_step("running knd")
     entries, context = measure.run_compiled(binary, "knd", ["copy", *names], settings)
     device = context["device"]
     results = Results(device, int(context["threads"]), settings.tiny, settings.shift)
     results.entries["knd"] = entries
+    results.descriptions = {p.name: str(p) for p in problems if p.name in names}
 
     chosen = choose_peers(arguments.peers, device, list(compiled))
+    if problems and arguments.peers is None:
+        chosen = [peer for peer in chosen if peer in peers.EAGER]
+    if warm > 0 and (compiling := [peer for peer in chosen if peer in peers.COMPILING]):
+        log_step(f"compiling for {', '.join(compiling)}")
+        measure.warm_caches(compiling, warm, names, device == "gpu", settings)
     if settings.check and "numpy" not in chosen:
         chosen.insert(0, "numpy")
     for peer in chosen:
-        log(f"running {peer}")
+        log_step(f"running {peer}")
         if peer not in compiled:
             try:
                 results.entries[peer] = measure.run_python(peer, names, device == "gpu", settings)
@@ -95,7 +119,7 @@ def run_all(arguments: argparse.Namespace) -> Results:
 def benchmark(arguments: argparse.Namespace) -> list[str]:
     if arguments.threads is not None:
         limit_threads(arguments.threads)
-    results = run_all(arguments)
+    results = run_all(arguments, arguments.warm)
     for _ in range(arguments.rounds - 1):
         results.keep_fastest(run_all(arguments))
     if arguments.json:
@@ -105,7 +129,7 @@ def benchmark(arguments: argparse.Namespace) -> list[str]:
         print(f"checked {len(results.cases())} cases in {', '.join(results.entries)}")
         return results.errors("knd") + peer_errors + wrong_answers(results)
     if results.us("knd", "copy"):
-        print(table(results))
+        print(report(results))
     for error in peer_errors:
         log(error)
     return results.errors("knd")

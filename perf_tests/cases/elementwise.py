@@ -1,5 +1,7 @@
 from typing import Any
 
+import numpy as np
+
 from harness.case import Array, Case, Input, Sizes
 
 mid, lo, hi = slice(1, -1), slice(None, -2), slice(2, None)
@@ -38,7 +40,9 @@ def cases(xp: Any, s: Sizes) -> dict[str, Case]:
         "add_transposed": Case(lambda A, C: A + C.T, A, Input(S, S, seed=1)),
         "scale_step2": Case(lambda A: A[::2, ::2] * 2, A),
         "scale_u8": Case(
-            lambda x: xp.astype(x, xp.float32) * (1 / 255), Input(N, dtype="uint8", bound=256)
+            lambda x: x * np.float32(1 / 255),
+            Input(N, dtype="uint8", bound=256),
+            torch=lambda x: x * (1 / 255),
         ),
         "exp": Case(lambda a: xp.exp(a), a),
         "transpose": permuted(A, (1, 0)),

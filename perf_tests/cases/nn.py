@@ -7,19 +7,21 @@ def cases(xp: Any, s: Sizes) -> dict[str, Case]:
     N, e = s.N, s.extent
     A, images = Input(s.S, s.S), Input(s.B, e(64), e(128), e(128))
 
-    def softmax(x: Array, axis: int = 1) -> Array:
-        powers = xp.exp(x - x.max(axis, keepdims=True))
-        return powers / powers.sum(axis, keepdims=True)
-
     def softmax_case(x: Input, axis: int = 1) -> Case:
-        return Case(lambda x: softmax(x, axis), x, torch=lambda x: x.softmax(axis))
+        return Case(lambda x: xp.softmax(x, axis), x)
 
     def maxpool2x2(x: Array) -> Array:
         rows = xp.maximum(x[..., :-1:2, :], x[..., 1::2, :])
         return xp.maximum(rows[..., :-1:2], rows[..., 1::2])
 
     def maxpool2x2_case(x: Input) -> Case:
-        return Case(maxpool2x2, x, torch=lambda x: xp.max_pool2d(x, 2))
+        window = 1, 1, 2, 2
+        return Case(
+            maxpool2x2,
+            x,
+            torch=lambda x: xp.max_pool2d(x, 2),
+            jax=lambda x: xp.lax.reduce_window(x, -xp.inf, xp.lax.max, window, window, "VALID"),
+        )
 
     def maxpool3x3_padded(x: Array) -> Array:
         x = xp.pad(x, ((0, 0), (0, 0), (1, 1), (1, 1)), constant_values=-xp.inf)
@@ -44,14 +46,9 @@ def cases(xp: Any, s: Sizes) -> dict[str, Case]:
         "softmax_rows_of_128": softmax_case(Input(N // e(128), e(128))),
         "softmax_rows_of_10": softmax_case(Input(N // e(10), e(10))),
         "softmax_64": softmax_case(Input(e(64), e(64))),
-        "softmax_bias": Case(
-            lambda A, bias: softmax(A + bias),
-            A,
-            Input(s.S, seed=1),
-            torch=lambda A, bias: (A + bias).softmax(1),
-        ),
+        "softmax_bias": Case(lambda A, bias: xp.softmax(A + bias, 1), A, Input(s.S, seed=1)),
         "cross_entropy": Case(
-            lambda A, labels: -xp.log(softmax(A)[xp.arange(len(A)), labels]),
+            lambda A, labels: -xp.log(xp.softmax(A, 1)[xp.arange(len(A)), labels]),
             A,
             Input(s.S, bound=s.S, seed=1),
             torch=lambda A, labels: xp.nn.functional.cross_entropy(A, labels, reduction="none"),

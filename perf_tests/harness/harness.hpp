@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <string>
 #include <type_traits>
 #include <vector>
 
@@ -54,7 +55,10 @@ std::vector<double> as_doubles(const Range& numbers) {
 void report(std::int64_t bytes, const std::function<void()>& work,
             const std::function<std::vector<double>()>& answer);
 
-bool add_case(const char* library, const char* name, void (*body)());
+bool add_case(const char* library, const char* name, const std::function<void()>& body);
+
+/// Runs a case of --described=FILE, given its line without the name. The sweep sets it.
+inline void (*run_described)(const std::string& description) = nullptr;
 
 }  // namespace bench
 

@@ -19,27 +19,35 @@ def hashed(index: Array, seed: int) -> Array:
 
 
 class Inputs:
-    """Makes arrays of the namespace `xp`. Each seed's longest run of values is kept for reuse."""
+    """Makes arrays of the namespace `xp`. Each seed's longest run of bits is kept for reuse."""
 
     def __init__(self, xp: Any) -> None:
         self.xp = xp
         self.kept: dict[int, Array] = {}
 
-    def uniform(self, count: int, seed: int) -> Array:
+    def bits(self, count: int, seed: int) -> Array:
         if seed not in self.kept or len(self.kept[seed]) < count:
-            bits = hashed(self.xp.arange(count), seed)
-            self.kept[seed] = self.xp.astype(bits >> 8, self.xp.float32) * 2.0**-23 + 0.5
+            self.kept[seed] = self.xp.astype(hashed(self.xp.arange(count), seed), self.xp.int32)
         return self.kept[seed][:count]
+
+    def uniform(self, count: int, seed: int) -> Array:
+        return self.xp.astype(self.bits(count, seed) >> 8, self.xp.float32) * 2.0**-23 + 0.5
 
     def make(self, spec: Input) -> Array:
         count = math.prod(spec.shape)
         if spec.bound:
-            values = hashed(self.xp.arange(count), spec.seed) % spec.bound
+            values = self.bits(count, spec.seed)
+            values = values % spec.bound if spec.bound < 2**31 else values
         else:
             values = self.uniform(count, spec.seed)
         if spec.dtype.startswith("complex"):
             values = values + 1j * self.uniform(count, spec.seed + IMAGINARY_SEEDS)
         return self.xp.astype(values, getattr(self.xp, spec.dtype)).reshape(spec.shape)
+
+    def zeros(self, spec: Input) -> Array:
+        """For a compiler, which needs only the shape and the type."""
+        zero = self.xp.astype(self.xp.arange(1), getattr(self.xp, spec.dtype))
+        return self.xp.tile(zero, spec.shape)
 
 
 def checksum(answer: Array) -> dict[str, float]:

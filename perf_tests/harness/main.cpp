@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cmath>
 #include <cstring>
+#include <fstream>
 #include <harness/bench.hpp>
 #include <iostream>
 #include <sstream>
@@ -33,7 +34,19 @@ bool read_option(const std::string& argument, const std::string& prefix, T& valu
   return text >> value && text.eof() && value >= 0;
 }
 
+bool add_described_cases(const std::string& path) {
+  std::ifstream file(path);
+  if (!file || run_described == nullptr) return false;
+  for (std::string name, description; std::getline(file >> name, description);) {
+    add_case("knd", name.c_str(), [description] { run_described(description); });
+  }
+  return true;
+}
+
 bool read_option(const std::string& argument) {
+  const std::string described = "--described=";
+  if (argument.starts_with(described))
+    return add_described_cases(argument.substr(described.size()));
   if (argument == "--tiny") return options.tiny = true;
   if (argument == "--check") return options.check = true;
   return read_option(argument, "--shift=", options.shift) ||
@@ -81,7 +94,7 @@ void report_checksum(benchmark::State& state, const std::vector<double>& values)
   state.counters["count"] = static_cast<double>(index);
 }
 
-void run_case(benchmark::State& state, void (*body)()) {
+void run_case(benchmark::State& state, const std::function<void()>& body) {
   running = &state;
   try {
     body();
@@ -132,7 +145,7 @@ void report(std::int64_t bytes, const std::function<void()>& work,
   }
 }
 
-bool add_case(const char* library, const char* name, void (*body)()) {
+bool add_case(const char* library, const char* name, const std::function<void()>& body) {
   benchmark::RegisterBenchmark((std::string(library) + "/" + name).c_str(), run_case, body)
       ->Iterations(batches)
       ->UseManualTime()
@@ -147,8 +160,9 @@ int main(int argc, char** argv) {
   const Kokkos::ScopeGuard kokkos(argc, argv);
   benchmark::Initialize(&argc, argv);
   if (!std::all_of(argv + 1, argv + argc, [](const char* word) { return read_option(word); })) {
-    std::cerr << "usage: " << argv[0]
-              << " [--tiny] [--check] [--shift=N] [--seconds=S] [--benchmark_...]\n";
+    std::cerr
+        << "usage: " << argv[0]
+        << " [--tiny] [--check] [--shift=N] [--seconds=S] [--described=FILE] [--benchmark_...]\n";
     return 2;
   }
   S = extent(4096, 8192);

@@ -17,6 +17,7 @@ import cases as families
 from harness import peers
 from harness.case import Array, Case, Sizes, Work
 from harness.inputs import Inputs, checksum
+from harness.sweep import Problem
 
 BATCHES = 5
 
@@ -30,6 +31,7 @@ class Settings:
     shift: int
     seconds: float
     check: bool
+    sweep: tuple[Problem, ...]
 
 
 def list_cases(binary: Path) -> dict[str, list[str]]:
@@ -52,7 +54,9 @@ def run_compiled(
     if library == "eigen":  # OpenMP would pin the main thread, and Eigen's threads with it
         environment["OMP_PROC_BIND"] = "false"
         del environment["OMP_PLACES"]
-    with tempfile.NamedTemporaryFile() as output:
+    with tempfile.NamedTemporaryFile() as output, tempfile.NamedTemporaryFile("w") as described:
+        described.writelines(f"{problem.line()}\n" for problem in settings.sweep)
+        described.flush()
         command = [
             str(binary),
             f"--benchmark_filter=^{library}/({'|'.join(names)})/",
@@ -61,6 +65,7 @@ def run_compiled(
             f"--seconds={settings.seconds}",
             *(["--tiny"] if settings.tiny else []),
             *(["--check"] if settings.check else []),
+            *([f"--described={described.name}"] if settings.sweep else []),
         ]
         subprocess.run(command, env=environment, check=True, capture_output=True, text=True)
         report = json.load(output)
@@ -91,34 +96,60 @@ def time_calls(peer: peers.Peer, work: Work, inputs: list[Array], seconds: float
     return {"us": 1e6 * median, "noise": (times[-2] - times[1]) / median}
 
 
-def python_cases(xp: Any, sizes: Sizes) -> dict[str, Case]:
-    found: dict[str, Case] = {}
+def python_cases(xp: Any, gpu: bool, settings: Settings) -> dict[str, Case]:
+    found = {problem.name: problem.case(xp) for problem in settings.sweep}
+    sizes = Sizes(gpu, settings.tiny, settings.shift)
     for family in pkgutil.iter_modules(families.__path__):
         found |= importlib.import_module(f"cases.{family.name}").cases(xp, sizes)
     return found
 
 
-def run_python_here(name: str, names: list[str], gpu: bool, settings: Settings) -> dict[str, Entry]:
+def run_python_here(
+    name: str, names: list[str], gpu: bool, settings: Settings, warming: bool = False
+) -> dict[str, Entry]:
+    if warming:  # beside many others
+        os.environ.update(XLA_PYTHON_CLIENT_ALLOCATOR="platform", TORCHINDUCTOR_COMPILE_THREADS="1")
+        os.environ.update(XLA_PYTHON_CLIENT_PREALLOCATE="false")
     peer = peers.load(name, gpu)
     maker = Inputs(peer.xp)
 
-    def run(case: Case, work: Work) -> Entry:
-        inputs = [maker.make(spec) for spec in case.inputs]
-        if not settings.check:
-            return time_calls(peer, peer.prepare(work), inputs, settings.seconds)
-        return checksum(peer.to_numpy(peer.prepare(work)(*inputs))) if case.checked else {}
+    def run(case: Case, spelling: Work) -> Entry:
+        work = case.whole(peer.xp, peer.prepare(spelling))
+        inputs = case.arrange(*map(maker.zeros if warming else maker.make, case.inputs))
+        if warming:
+            peer.wait(work(*inputs))
+        elif not settings.check:
+            return time_calls(peer, work, inputs, settings.seconds)
+        elif case.checked:
+            return checksum(peer.to_numpy(work(*inputs)))
+        return {}
 
     entries = {}
-    for case_name, case in python_cases(peer.xp, Sizes(gpu, settings.tiny, settings.shift)).items():
-        work = case.spellings.get(peers.module_of(name), case.work)
-        if case_name in names and work is not None:
+    for case_name, case in python_cases(peer.xp, gpu, settings).items():
+        if case_name in names and (spelling := case.spelling(name)):
             try:
-                entries[case_name] = run(case, work)
+                entries[case_name] = run(case, spelling)
             except Exception as error:
                 entries[case_name] = {"error": f"{type(error).__name__}: {error}".splitlines()[0]}
+            if warming:
+                peer.free_cached_memory()
     return entries
 
 
+def processes(count: int) -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(count, multiprocessing.get_context("spawn"))
+
+
 def run_python(name: str, names: list[str], gpu: bool, settings: Settings) -> dict[str, Entry]:
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+    with processes(1) as process:
         return process.submit(run_python_here, name, names, gpu, settings).result()
+
+
+def warm_caches(
+    libraries: list[str], count: int, names: list[str], gpu: bool, settings: Settings
+) -> None:
+    """Has `count` processes of each peer compile the cases. The timed run reports any failure."""
+    shares = [(peer, names[i::count]) for peer in libraries for i in range(min(count, len(names)))]
+    with processes(len(shares)) as pool:
+        for peer, share in shares:
+            pool.submit(run_python_here, peer, share, gpu, settings, warming=True)

@@ -6,7 +6,8 @@ Each of knd's times is divided by a yardstick from its own run, and only those r
 import math
 from dataclasses import dataclass
 
-from harness.results import Results, markdown
+from harness.report import markdown
+from harness.results import Results
 
 # Runs differ by more than the batches within one run do.
 LEAST_ALLOWANCE = 0.05
@@ -56,6 +57,8 @@ def changes(baseline: Results, current: Results) -> list[Change]:
         before, after = getattr(baseline, setting), getattr(current, setting)
         if before != after:
             raise ValueError(f"the runs differ in {setting}: {before} and {after}")
+    if any(current.descriptions.get(c, text) != text for c, text in baseline.descriptions.items()):
+        raise ValueError("the runs swept different cases")
     common = [c for c in baseline.cases() if baseline.us("knd", c) and current.us("knd", c)]
     if not common:
         raise ValueError("the runs have no timed case in common")

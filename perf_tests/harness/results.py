@@ -1,4 +1,4 @@
-"""One run's results: their table, and the check of their answers."""
+"""One run's results: their ratios, and the check of their answers."""
 
 import json
 import math
@@ -7,8 +7,6 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
-
-from harness.peers import EAGER
 
 # A case that moves less than this is bound by latency or by a cache, and not by memory.
 LARGE_BYTES = 2**24
@@ -23,13 +21,27 @@ class Results:
     shift: int
     # For each library, knd first, the entry of each case that it ran.
     entries: dict[str, dict[str, dict[str, Any]]] = field(default_factory=dict)
+    # What each case of a sweep does.
+    descriptions: dict[str, str] = field(default_factory=dict)
 
     def save(self, path: Path) -> None:
         path.write_text(json.dumps(asdict(self), indent=1) + "\n")
 
     @staticmethod
     def load(path: Path) -> "Results":
-        return Results(**json.loads(path.read_text()))
+        try:
+            results = Results(**json.loads(path.read_text()))
+            results.bandwidth("copy")
+        except (KeyError, TypeError, ValueError) as error:
+            raise ValueError(f"{path} does not hold the results of a timed run") from error
+        return results
+
+    def machine(self) -> str:
+        return (
+            "GPU"
+            if self.device == "gpu"
+            else f"CPU, {self.threads} thread{'s' * (self.threads > 1)}"
+        )
 
     def keep_fastest(self, other: "Results") -> None:
         for library, entries in self.entries.items():
@@ -55,7 +67,7 @@ class Results:
 
     def share(self, case: str) -> float | None:
         """Of the copy's bandwidth, for a case that is large enough to have one."""
-        if self.entries["knd"][case].get("bytes", 0) < LARGE_BYTES:
+        if not self.us("knd", case) or self.entries["knd"][case]["bytes"] < LARGE_BYTES:
             return None
         return self.bandwidth(case) / self.bandwidth("copy")
 
@@ -65,6 +77,15 @@ class Results:
         own = self.us("knd", case)
         return min(times) / own if times and own else None
 
+    def speedups(self, peers: list[str], cases: list[str] | None = None) -> dict[str, float]:
+        """For the cases that have one, the lowest first."""
+        return ascending(
+            {c: self.speedup(c, peers) for c in (self.cases() if cases is None else cases)}
+        )
+
+    def shares(self) -> dict[str, float]:
+        return ascending({case: self.share(case) for case in self.cases()})
+
     def errors(self, library: str) -> list[str]:
         entries = self.entries[library].items()
         return [
@@ -72,52 +93,14 @@ class Results:
         ]
 
 
+def ascending(figures: dict[str, float | None]) -> dict[str, float]:
+    present = [(case, value) for case, value in figures.items() if value]
+    return dict(sorted(present, key=lambda item: item[1]))
+
+
 def geometric_mean(values: Iterable[float | None]) -> float | None:
     present = [value for value in values if value]
     return statistics.geometric_mean(present) if present else None
-
-
-def markdown(header: list[str], rows: list[list[str]]) -> str:
-    widths = [max(4, *map(len, column)) for column in zip(header, *rows, strict=True)]
-    rule = ["-" * widths[0]] + ["-" * (width - 1) + ":" for width in widths[1:]]
-
-    def line(cells: list[str]) -> str:
-        figures = map(str.rjust, cells[1:], widths[1:])
-        return "| " + " | ".join([cells[0].ljust(widths[0]), *figures]) + " |"
-
-    return "\n".join(map(line, [header, rule, *rows]))
-
-
-def cell(value: float | None, pattern: str) -> str:
-    return "" if value is None else pattern.format(value)
-
-
-def table(results: Results) -> str:
-    cases, peers = results.cases(), results.peers()
-
-    def time(library: str, case: str) -> str:
-        us = results.us(library, case)
-        return cell(us, "{:.0f}" if us and us >= 100 else "{:#.3g}")
-
-    def ratios(of: list[str]) -> tuple[str, list[str]]:
-        share = cell(geometric_mean(map(results.share, of)), "{:.0%}")
-        return share, [speedup(of, EAGER), speedup(of, peers)]
-
-    def speedup(of: list[str], over: list[str]) -> str:
-        return cell(geometric_mean(results.speedup(case, over) for case in of), "{:.2f}x")
-
-    rows = []
-    for case in cases:
-        share, speedups = ratios([case])
-        rows.append([case, time("knd", case), share, *(time(p, case) for p in peers), *speedups])
-    share, speedups = ratios(cases)
-    rows.append(["geometric mean", "", share, *(speedup(cases, [p]) for p in peers), *speedups])
-
-    device = "GPU" if results.device == "gpu" else f"CPU, {results.threads} threads"
-    return (
-        f"{device}; copy {results.bandwidth('copy'):.1f} GB/s; extents shifted by {results.shift}."
-        " Times are in µs, and ratios are a peer's time over knd's.\n\n"
-    ) + markdown(["case", "knd", "of copy", *peers, "best eager", "best of all"], rows)
 
 
 def wrong_answers(results: Results) -> list[str]:
