@@ -72,3 +72,4 @@ set(check Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/compare.py" --bin
           $<TARGET_FILE:knd_bench> --check)
 add_test(NAME benchmark_answers COMMAND ${check} --tiny --shift 1 --peers numpy,eigen,kokkos)
 add_test(NAME sweep_answers COMMAND ${check} --tiny --sweep 300 --largest 3e5 --peers numpy)
+add_test(NAME compare_commands COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/test_compare.py")

@@ -11,6 +11,7 @@ import time
 from pathlib import Path
 
 from harness import measure, peers, regress, sweep
+from harness.chart import chart
 from harness.report import report
 from harness.results import Results, wrong_answers
 from harness.suites import WORKLOADS
@@ -23,10 +24,9 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("--build", type=Path, default="build/openmp", help="the build tree that holds knd_bench")
     add("--binary", type=Path, help="knd_bench or a bench_<family>, wherever it is")
-    add("--cases", default=".*", metavar="REGEX", help="the cases whose whole name matches")
-    suite = {"--workloads": "|".join(WORKLOADS), "--programs": "program_.*"}
-    for flag, pattern in suite.items():
-        add(flag, dest="cases", action="store_const", const=pattern, help=f"only the {flag[2:]}")
+    add("--workloads", action="store_true", help="the 41 workloads, unless others are chosen")
+    add("--cases", metavar="REGEX", help="the cases whose whole name matches")
+    add("--programs", dest="cases", action="store_const", const="program_.*", help="the programs")
     add("--sweep", type=int, default=0, metavar="N", help="run N random cases instead")
     add("--seed", type=int, default=0, help="the sweep's seed")
     add("--largest", type=float, default=1e8, metavar="N", help="the sweep's limit on elements")
@@ -40,12 +40,22 @@ def parse_arguments() -> argparse.Namespace:
     add("--threads", type=int, metavar="N", help="keep every library to N of the CPUs")
     add("--check", action="store_true", help="compare the answers with NumPy's; time nothing")
     add("--json", type=Path, metavar="FILE", help="save the results")
-    command = parser.add_subparsers(dest="command").add_parser(
-        "regress", help="fail if the second saved run is slower than the first"
-    )
+    add("--chart", type=Path, metavar="FILE", help="draw the workloads as an SVG")
+    parser.set_defaults(command=benchmark)
+    commands = parser.add_subparsers()
+    command = commands.add_parser("regress", help="fail if the second saved run is the slower")
     command.add_argument("baseline", type=Path)
     command.add_argument("current", type=Path)
-    return parser.parse_args()
+    command.set_defaults(command=find_regressions)
+    command = commands.add_parser("show", help="print a saved run")
+    command.add_argument("saved", type=Path)
+    command.set_defaults(command=lambda given: show(Results.load(given.saved), given.chart))
+    arguments = parser.parse_args()
+    if arguments.cases is None:
+        arguments.cases = (
+            "|".join(WORKLOADS) if arguments.workloads and not arguments.sweep else ".*"
+        )
+    return arguments
 
 
 def log(message: str) -> None:
@@ -116,23 +126,31 @@ def run_all(arguments: argparse.Namespace, warm: int = 0) -> Results:
     return results
 
 
+def errors_of_peers(results: Results) -> list[str]:
+    return [error for peer in results.peers() for error in results.errors(peer)]
+
+
+def show(results: Results, chart_path: Path | None) -> list[str]:
+    if results.us("knd", "copy"):
+        print(report(results))
+    for error in errors_of_peers(results):
+        log(error)
+    if chart_path:
+        chart_path.write_text(chart(results))
+    return results.errors("knd")
+
+
 def benchmark(arguments: argparse.Namespace) -> list[str]:
     if arguments.threads is not None:
         limit_threads(arguments.threads)
-    results = run_all(arguments, arguments.warm)
-    for _ in range(arguments.rounds - 1):
-        results.keep_fastest(run_all(arguments))
+    first = run_all(arguments, arguments.warm)
+    results = Results.best_of([first, *(run_all(arguments) for _ in range(arguments.rounds - 1))])
     if arguments.json:
         results.save(arguments.json)
-    peer_errors = [error for peer in results.peers() for error in results.errors(peer)]
-    if arguments.check:
-        print(f"checked {len(results.cases())} cases in {', '.join(results.entries)}")
-        return results.errors("knd") + peer_errors + wrong_answers(results)
-    if results.us("knd", "copy"):
-        print(report(results))
-    for error in peer_errors:
-        log(error)
-    return results.errors("knd")
+    if not arguments.check:
+        return show(results, arguments.chart)
+    print(f"checked {len(results.cases())} cases in {', '.join(results.entries)}")
+    return results.errors("knd") + errors_of_peers(results) + wrong_answers(results)
 
 
 def find_regressions(arguments: argparse.Namespace) -> list[str]:
@@ -148,7 +166,7 @@ def find_regressions(arguments: argparse.Namespace) -> list[str]:
 def main() -> None:
     arguments = parse_arguments()
     try:
-        faults = (find_regressions if arguments.command else benchmark)(arguments)
+        faults = arguments.command(arguments)
     except subprocess.CalledProcessError as error:
         faults = [f"{error}\n{error.stderr or ''}"]
     except (OSError, ValueError, re.error) as error:

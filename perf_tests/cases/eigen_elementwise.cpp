@@ -46,11 +46,13 @@ EIGEN_BENCHMARK(leaky_relu) {
   measure((a > 1.0F).select(a, a * 0.01F));
 }
 
-EIGEN_BENCHMARK(heat2d_f64) {
-  const auto u = input<double>(list(S, S));
-  const auto at = [&](int i, int j) { return u.slice(list(i, j), list(S - 2, S - 2)); };
-  measure(at(1, 1) + (at(2, 1) + at(0, 1) + at(1, 2) + at(1, 0) - at(1, 1) * 4.0) * 0.1);
+auto heat2d(const tensor<double, 2>& u) {
+  const Index inner = u.dimension(0) - 2;
+  const auto at = [&](int i, int j) { return u.slice(list(i, j), list(inner, inner)); };
+  return at(1, 1) + (at(2, 1) + at(0, 1) + at(1, 2) + at(1, 0) - at(1, 1) * 4.0) * 0.1;
 }
+
+EIGEN_BENCHMARK(heat2d_f64) { measure(heat2d(input<double>(list(S, S)))); }
 
 EIGEN_BENCHMARK(heat3d_f64) {
   const auto u = input<double>(list(V, V, V));
@@ -61,6 +63,14 @@ EIGEN_BENCHMARK(heat3d_f64) {
                          at(1, 1, 0) - at(1, 1, 1) * 6.0) *
                             0.1);
 }
+
+EIGEN_BENCHMARK(concatenate) {
+  measure(input(list(S, S / 2)).concatenate(input(list(S, S / 2), 1), 1));
+}
+
+EIGEN_BENCHMARK(add_1k) { measure_small(input(list(extent(1000))) + input(list(extent(1000)), 1)); }
+
+EIGEN_BENCHMARK(heat2d_64) { measure_small(heat2d(input<double>(list(extent(64), extent(64))))); }
 
 }  // namespace
 }  // namespace bench::eigen

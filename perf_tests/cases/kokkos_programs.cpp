@@ -17,7 +17,8 @@ matrix<T> view_of(const knd::array<T>& a) {
 template <class T>
 void copy(const matrix<T>& to, const matrix<T>& from) {
   for_each(
-      to.extent_int(0), to.extent_int(1), KOKKOS_LAMBDA(int i, int j) { to(i, j) = from(i, j); });
+      to.extent_int(0), to.extent_int(1),
+      KOKKOS_LAMBDA(place i, place j) { to(i, j) = from(i, j); });
 }
 
 /// Times `program`, which leaves its answer in `result`.
@@ -52,7 +53,7 @@ KND_PEER_BENCHMARK(kokkos, program_heat3d) {
 }
 
 /// The operator is applied twice rather than stored, which moves fewer bytes.
-KOKKOS_INLINE_FUNCTION double image(const matrix<double>& p, int i, int j) {
+KOKKOS_INLINE_FUNCTION double image(const matrix<double>& p, place i, place j) {
   return 4 * p(i + 1, j + 1) - (p(i, j + 1) + p(i + 2, j + 1) + p(i + 1, j) + p(i + 1, j + 2));
 }
 
@@ -69,7 +70,7 @@ struct conjugate_gradients {
   static void start(matrix<double> b, matrix<double> x, matrix<double> r, matrix<double> p,
                     const Kokkos::View<double>& squared) {
     sum_each(
-        x.extent_int(0), squared, KOKKOS_LAMBDA(int i, int j) {
+        x.extent_int(0), squared, KOKKOS_LAMBDA(place i, place j) {
           const double value = b(i, j);
           x(i, j) = 0;
           r(i, j) = p(i + 1, j + 1) = value;
@@ -82,15 +83,15 @@ struct conjugate_gradients {
                       Kokkos::View<double> curvature) {
     const int n = x.extent_int(0);
     sum_each(
-        n, curvature, KOKKOS_LAMBDA(int i, int j) { return p(i + 1, j + 1) * image(p, i, j); });
+        n, curvature, KOKKOS_LAMBDA(place i, place j) { return p(i + 1, j + 1) * image(p, i, j); });
     sum_each(
-        n, next, KOKKOS_LAMBDA(int i, int j) {
+        n, next, KOKKOS_LAMBDA(place i, place j) {
           const double left = r(i, j) - squared() / curvature() * image(p, i, j);
           r(i, j) = left;
           return left * left;
         });
     for_each(
-        n, n, KOKKOS_LAMBDA(int i, int j) {
+        n, n, KOKKOS_LAMBDA(place i, place j) {
           const double direction = p(i + 1, j + 1), residual = r(i, j);
           x(i, j) += squared() / curvature() * direction;
           p(i + 1, j + 1) = residual + next() / squared() * direction;
@@ -126,7 +127,7 @@ void assign_points(matrix<float> points, matrix<float> products, matrix<float> n
       "by_hand::assign", policy, KOKKOS_LAMBDA(const team& t) {
         auto* const own =
             static_cast<float*>(t.team_shmem().get_shmem(sizeof(float) * sums.size()));
-        const auto add = [&](int cell, float term) {
+        const auto add = [&](place cell, float term) {
           if (BY_HAND_ON_GPU) return Kokkos::atomic_add(own + cell, term);
           own[cell] += term;
         };
@@ -134,7 +135,7 @@ void assign_points(matrix<float> points, matrix<float> products, matrix<float> n
         t.team_barrier();
         const int first = Kokkos::min(t.league_rank() * share, count);
         const auto mine = Kokkos::TeamThreadRange(t, first, Kokkos::min(first + share, count));
-        Kokkos::parallel_for(mine, [&](int i) {
+        Kokkos::parallel_for(mine, [&](place i) {
           using least = Kokkos::MinLoc<float, int>;
           least::value_type best;
           Kokkos::parallel_reduce(
@@ -146,7 +147,7 @@ void assign_points(matrix<float> points, matrix<float> products, matrix<float> n
               least(best));
           const int row = best.loc * (d + 1);
           Kokkos::parallel_for(Kokkos::ThreadVectorRange(t, d),
-                               [&](int j) { add(row + j, points(i, j)); });
+                               [&](place j) { add(row + j, points(i, j)); });
           Kokkos::single(Kokkos::PerThread(t), [&] { add(row + d, 1); });
         });
         t.team_barrier();
@@ -159,7 +160,7 @@ void kmeans_step(matrix<float> points, matrix<float> centres, matrix<float> prod
                  matrix<float> norms, matrix<float> sums) {
   const int k = centres.extent_int(0), d = centres.extent_int(1);
   for_each(
-      1, k, KOKKOS_LAMBDA(int /*row*/, int c) {
+      1, k, KOKKOS_LAMBDA(place /*row*/, place c) {
         float norm = 0;
         for (int j = 0; j < d; ++j) norm += centres(c, j) * centres(c, j);
         norms(0, c) = norm;
@@ -168,8 +169,9 @@ void kmeans_step(matrix<float> points, matrix<float> centres, matrix<float> prod
   multiply("NT", 1, points, centres, 0, products);
   assign_points(points, products, norms, sums);
   for_each(
-      k, d,
-      KOKKOS_LAMBDA(int c, int j) { centres(c, j) = sums(c, j) / Kokkos::max(sums(c, d), 1.0F); });
+      k, d, KOKKOS_LAMBDA(place c, place j) {
+        centres(c, j) = sums(c, j) / Kokkos::max(sums(c, d), 1.0F);
+      });
 }
 
 KND_PEER_BENCHMARK(kokkos, program_kmeans) {
@@ -194,7 +196,7 @@ KOKKOS_INLINE_FUNCTION float normal_cdf(float d) {
 void price_calls(matrix<float> spots, matrix<float> strikes, matrix<float> terms,
                  matrix<float> prices) {
   for_each(
-      prices.extent_int(0), prices.extent_int(1), KOKKOS_LAMBDA(int i, int j) {
+      prices.extent_int(0), prices.extent_int(1), KOKKOS_LAMBDA(place i, place j) {
         constexpr auto rate = static_cast<float>(bench::options_problem::rate);
         constexpr auto volatility = static_cast<float>(bench::options_problem::volatility);
         const float spot = spots(i, j), strike = strikes(i, j), years = terms(i, j);
@@ -238,10 +240,10 @@ void reset(const layer& l, const matrix<float>& weights) {
 template <bool Masked>
 void sum_blocks(matrix<float> gradient, matrix<float> active, matrix<float> sums) {
   for_each(
-      sums.extent_int(0), sums.extent_int(1), KOKKOS_LAMBDA(int block, int j) {
-        const int last = Kokkos::min((block + 1) * block_rows, gradient.extent_int(0));
+      sums.extent_int(0), sums.extent_int(1), KOKKOS_LAMBDA(place block, place j) {
+        const place last = Kokkos::min<place>((block + 1) * block_rows, gradient.extent_int(0));
         float sum = 0;
-        for (int i = block * block_rows; i < last; ++i) {
+        for (place i = block * block_rows; i < last; ++i) {
           const float term = gradient(i, j), kept = !Masked || active(i, j) > 0 ? term : 0;
           if (Masked) gradient(i, j) = kept;
           sum += kept;
@@ -255,7 +257,7 @@ void descend(layer l, const matrix<float>& inputs, const matrix<float>& gradient
   constexpr auto momentum = static_cast<float>(spirals::momentum);
   multiply("TN", -rate, inputs, gradient, momentum, l.w_velocity);
   for_each(
-      l.w.extent_int(0), l.w.extent_int(1), KOKKOS_LAMBDA(int i, int j) {
+      l.w.extent_int(0), l.w.extent_int(1), KOKKOS_LAMBDA(place i, place j) {
         l.w(i, j) += l.w_velocity(i, j);
         if (i > 0) return;
         float sum = 0;
@@ -283,7 +285,7 @@ void loss_gradient(matrix<float> z, matrix<float> b, Kokkos::View<std::int64_t*>
 void rectify(matrix<float> h, matrix<float> b) {
   for_each(
       h.extent_int(0), h.extent_int(1),
-      KOKKOS_LAMBDA(int i, int j) { h(i, j) = Kokkos::max(h(i, j) + b(0, j), 0.0F); });
+      KOKKOS_LAMBDA(place i, place j) { h(i, j) = Kokkos::max(h(i, j) + b(0, j), 0.0F); });
 }
 
 KND_PEER_BENCHMARK(kokkos, program_network) {

@@ -47,15 +47,15 @@ KND_BENCHMARK(program_cg) {
 KND_BENCHMARK(program_kmeans) {
   const kmeans_problem kmeans;
   const auto& points = kmeans.points;
-  const auto clusters = knd::arange(kmeans.start.shape(0));
   measure(0, [&] {
     auto centres = kmeans.start;
     for (int step = 0; step < kmeans.steps; ++step) {
       const auto products = knd::matmul(points, knd::transpose(centres));
       const auto nearest = knd::argmin(knd::vecdot(centres, centres) - 2 * products, 1);
-      const auto members = knd::astype<float>(nearest(_, newaxis) == clusters);
-      const auto counts = knd::astype<float>(knd::bincount(nearest, clusters.size())(_, newaxis));
-      centres = knd::matmul(knd::transpose(members), points) / knd::maximum(counts, 1);
+      const auto sums = knd::zeros_like(centres);
+      knd::add_at(sums, nearest, points, knd::mode::clip, knd::unordered);
+      const auto counts = knd::astype<float>(knd::bincount(nearest, centres.shape(0))(_, newaxis));
+      centres = sums / knd::maximum(counts, 1);
     }
     return centres;
   });

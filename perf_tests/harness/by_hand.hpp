@@ -24,6 +24,8 @@ using matrix = Kokkos::View<T**, Kokkos::LayoutRight>;
 using space = Kokkos::DefaultExecutionSpace;
 using teams = Kokkos::TeamPolicy<>;
 using team = teams::member_type;
+/// Views then work out offsets in this width: a CPU vectorises only 64 bits, and a GPU prefers 32.
+using place = std::conditional_t<BY_HAND_ON_GPU, int, std::int64_t>;
 
 template <class T = float>
 matrix<T> new_matrix(int rows, int columns) {
@@ -40,9 +42,10 @@ void for_each(int rows, int columns, F f) {
                              [&](int j) { f(row.league_rank(), j); });
       });
 #else
-  Kokkos::parallel_for("by_hand::each", rows, [=](int i) {
+  Kokkos::parallel_for("by_hand::each", rows, [=](place i) {
+    const F local = f;  // which no store can change
 #pragma omp simd
-    for (int j = 0; j < columns; ++j) f(i, j);
+    for (place j = 0; j < columns; ++j) local(i, j);
   });
 #endif
 }
@@ -59,10 +62,11 @@ void sum_each(int side, const Kokkos::View<double>& result, F f) {
       },
       result);
 #else
-  const auto add_row = [=](int i, double& sum) {
+  const auto add_row = [=](place i, double& sum) {
+    const F local = f;
     double part = 0;
 #pragma omp simd reduction(+ : part)
-    for (int j = 0; j < side; ++j) part += f(i, j);
+    for (place j = 0; j < side; ++j) part += local(i, j);
     sum += part;
   };
   Kokkos::parallel_reduce("by_hand::sum", side, add_row, result);

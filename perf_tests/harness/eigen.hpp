@@ -33,14 +33,32 @@ auto input(const Eigen::array<Index, Rank>& extents, int seed = 0) {
   return x;
 }
 
+template <class Expression, class Device>
+void measure_on(const Device& device, const Expression& work) {
+  constexpr int rank = Expression::NumDimensions;
+  Eigen::array<Index, rank> extents;
+  if constexpr (rank > 0) {
+    const Eigen::TensorEvaluator<const Expression, Device> evaluator(work, device);
+    for (int axis = 0; axis < rank; ++axis) extents[axis] = evaluator.dimensions()[axis];
+  }
+  tensor<typename Expression::Scalar, rank> result(extents);
+  const auto evaluate = [&] { result.device(device) = work; };
+  report(0, evaluate, [&] {
+    evaluate();
+    return as_doubles(std::vector(result.data(), result.data() + result.size()));
+  });
+}
+
 template <class Expression>
 void measure(const Expression& work) {
   Eigen::ThreadPool threads(host_threads());
-  const Eigen::ThreadPoolDevice device(&threads, host_threads());
-  tensor<typename Expression::Scalar, Expression::NumDimensions> result = work;
-  report(
-      0, [&] { result.device(device) = work; },
-      [&] { return as_doubles(std::vector(result.data(), result.data() + result.size())); });
+  measure_on(Eigen::ThreadPoolDevice(&threads, host_threads()), work);
+}
+
+/// Small work is faster without the pool.
+template <class Expression>
+void measure_small(const Expression& work) {
+  measure_on(Eigen::DefaultDevice(), work);
 }
 
 }  // namespace bench::eigen

@@ -14,7 +14,14 @@ from harness.case import Array, Work
 # For each device, the peers that run on it. The part of a name before a dot is its module.
 PEERS = {"cpu": ["numpy", "torch", "jax"], "gpu": ["cupy", "torch", "torch.compile", "jax"]}
 EAGER = ["numpy", "cupy", "torch"]
-PYTHON = [*EAGER, "torch.compile", "jax"]
+TITLES = {
+    "numpy": "NumPy",
+    "cupy": "CuPy",
+    "torch": "PyTorch",
+    "torch.compile": "torch.compile",
+    "jax": "JAX",
+}
+PYTHON = list(TITLES)
 # Those that compile kernels as they run, and keep them on disk.
 COMPILING = ["cupy", "torch.compile", "jax"]
 

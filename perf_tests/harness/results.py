@@ -1,5 +1,6 @@
 """One run's results: their ratios, and the check of their answers."""
 
+import copy
 import json
 import math
 import statistics
@@ -43,12 +44,18 @@ class Results:
             else f"CPU, {self.threads} thread{'s' * (self.threads > 1)}"
         )
 
-    def keep_fastest(self, other: "Results") -> None:
-        for library, entries in self.entries.items():
+    @staticmethod
+    def best_of(rounds: list["Results"]) -> "Results":
+        """Each case's best time. Its noise is at least its distance from the second best."""
+        best = copy.deepcopy(rounds[0])
+        for library, entries in best.entries.items():
             for case in entries:
-                own, again = self.us(library, case), other.us(library, case)
-                if own and again and again < own:
-                    entries[case] = other.entries[library][case]
+                if len(rounds) > 1 and all(run.us(library, case) for run in rounds):
+                    timed = (run.entries[library][case] for run in rounds)
+                    first, second, *_ = sorted(timed, key=lambda entry: entry["us"])
+                    gap = second["us"] / first["us"] - 1
+                    entries[case] = first | {"noise": max(first["noise"], gap)}
+        return best
 
     def cases(self) -> list[str]:
         return [name for name in self.entries["knd"] if name != "copy"]

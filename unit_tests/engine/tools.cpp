@@ -32,6 +32,18 @@ TYPED_TEST(Tools, AFusedAssignmentIsOneKernelAndNeedsNoMemory) {
   EXPECT_THAT(seen.allocations, IsEmpty());
 }
 
+TYPED_TEST(Tools, AFusedExpressionTakesNoMemoryBeyondItsResult) {
+  const auto& v = this->u;
+  const auto formula = knd::where(v > 0, knd::transpose(v) * v[0], v(slice(_, _, -1), _)) + 1;
+  knd::pool::empty_cache<TypeParam>();
+  knd::array<double, TypeParam> result;
+  const test::events seen = test::watch([&] { result = formula; });
+  EXPECT_THAT(seen.kernels, SizeIs(1));
+  EXPECT_THAT(seen.allocations, ElementsAre("knd::pool"));
+  EXPECT_EQ(knd::pool::usage<TypeParam>().cached, 0U);  // where a temporary would now lie
+  EXPECT_EQ(result.shape(), v.shape());
+}
+
 TYPED_TEST(Tools, UpdatesInPlaceAndOfOtherElementsTakeNoTemporary) {
   knd::pool::empty_cache<TypeParam>();
   const auto& v = this->u;
