@@ -125,7 +125,9 @@ void contract_cheapest_pair(const product_kernels& kernels, std::vector<term>& t
 
 strided einsum(const product_kernels& kernels, sum_function sum, std::string_view subscripts,
                std::span<const strided> operands) {
-  const einsum_labels parsed = parse_subscripts(subscripts, operands);
+  std::vector<shape> shapes(operands.size());
+  std::ranges::transform(operands, shapes.begin(), &strided::extents);
+  const einsum_labels parsed = parse_subscripts(subscripts, shapes);
   backend& where = *operands[0].where;
   shape extents;
   for (const index_t label : parsed.output) extents.push_back(parsed.extent[label]);

@@ -67,7 +67,7 @@ void note_extents(einsum_labels& parsed, const shape& labels, const shape& exten
 
 }  // namespace
 
-einsum_labels parse_subscripts(std::string_view subscripts, std::span<const strided> operands) {
+einsum_labels parse_subscripts(std::string_view subscripts, std::span<const shape> operands) {
   const std::size_t arrow = subscripts.find("->");
   std::string_view inputs = subscripts.substr(0, arrow);
   if (const auto terms = std::ranges::count(inputs, ',') + 1; terms != std::ssize(operands)) {
@@ -79,18 +79,18 @@ einsum_labels parse_subscripts(std::string_view subscripts, std::span<const stri
   std::ranges::fill(parsed.extent, 1);
   int uses[label_count] = {};
   int most_hidden = 0;
-  for (const strided& operand : operands) {
+  for (const shape& operand : operands) {
     const std::string_view text = inputs.substr(0, inputs.find(','));
     inputs.remove_prefix(std::min(text.size() + 1, inputs.size()));
     const term_text term(text, subscripts);
-    const int hidden = operand.rank() - term.letters.size();
+    const int hidden = operand.size() - term.letters.size();
     if (hidden < 0 || (hidden > 0 && !term.has_ellipsis())) {
       refuse<shape_error>(subscripts, "the term \"", text, "\" does not fit shape ",
-                          operand.extents);
+                          operand);
     }
     most_hidden = std::max(most_hidden, hidden);
     for (const index_t letter : term.letters) ++uses[letter];
-    note_extents(parsed, parsed.inputs.emplace_back(term.labels(hidden)), operand.extents,
+    note_extents(parsed, parsed.inputs.emplace_back(term.labels(hidden)), operand,
                  subscripts);
   }
 

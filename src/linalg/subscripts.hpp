@@ -1,6 +1,6 @@
 #pragma once
 
-#include <knd/core/strided.hpp>
+#include <knd/core/shape.hpp>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -18,6 +18,6 @@ struct einsum_labels {
 };
 
 /// Throws if the string is malformed, or does not fit the operands' shapes.
-einsum_labels parse_subscripts(std::string_view subscripts, std::span<const strided> operands);
+einsum_labels parse_subscripts(std::string_view subscripts, std::span<const shape> operands);
 
 }  // namespace knd::detail::linalg
