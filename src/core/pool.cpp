@@ -5,17 +5,13 @@
 #include <bit>
 #include <cstring>
 #include <knd/core/error.hpp>
+#include <knd/core/pool_checks.hpp>
 #include <knd/core/view_handle.hpp>
 
+#include "core/asan.hpp"
 #include "core/finalize.hpp"
 #include "core/lane.hpp"
 
-#if __has_include(<sanitizer/asan_interface.h>)
-#include <sanitizer/asan_interface.h>
-#else
-#define ASAN_POISON_MEMORY_REGION(start, bytes) static_cast<void>(0)
-#define ASAN_UNPOISON_MEMORY_REGION(start, bytes) static_cast<void>(0)
-#endif
 #ifdef __linux__
 #include <sys/mman.h>
 #endif
@@ -27,7 +23,14 @@ constexpr std::size_t least_cache_limit = std::size_t{256} << 20;
 
 constexpr std::size_t most_foreign_blocks = 8;
 
-std::atomic<bool> poisoning = false;
+std::atomic<bool> poisoning = false, bypassing = false;
+std::atomic<std::int64_t> requests_to_grant = -1;
+
+bool is_refused() {
+  if (requests_to_grant <= 0) return requests_to_grant == 0;
+  --requests_to_grant;
+  return false;
+}
 
 // Eight sizes for each power of two: blocks fit many requests and waste at most an eighth.
 std::size_t size_class(std::size_t bytes) {
@@ -55,16 +58,23 @@ void poison(const backend& where, std::byte* start, std::size_t bytes) {
 }  // namespace
 
 view_owner pool::acquire(std::size_t bytes, const char* operation) {
-  const std::size_t rounded = size_class(bytes);
-  view_owner block = take_cached(rounded);
-  if (!block) {
-    block = allocate(rounded, operation);
-    start_here(block->lanes);
-  } else if (tracks_lanes()) {
-    take_over(block->lanes);
+  view_owner block = pools_are_bypassed() ? nullptr : take_cached(size_class(bytes));
+  const bool is_new = !block;
+  if (is_new) block = allocate(bytes, operation);
+  try {
+    if (is_new) {
+      start_here(block->lanes);
+    } else if (tracks_lanes()) {
+      take_over(block->lanes);
+    }
+    if (where_.on_host()) ASAN_UNPOISON_MEMORY_REGION(block->bytes.data(), bytes);
+    if (poisoning.load(std::memory_order_relaxed) && (where_.on_host() || !pools_are_bypassed())) {
+      poison(where_, block->bytes.data(), bytes);
+    }
+  } catch (...) {
+    release(std::move(block));
+    throw;
   }
-  if (where_.on_host()) ASAN_UNPOISON_MEMORY_REGION(block->bytes.data(), bytes);
-  if (poisoning.load(std::memory_order_relaxed)) poison(where_, block->bytes.data(), bytes);
   return block;
 }
 
@@ -72,7 +82,7 @@ view_owner pool::take_cached(std::size_t bytes) {
   const std::lock_guard lock(mutex_);
   const auto found = idle_.find(bytes);
   if (found == idle_.end() || found->second.empty()) return nullptr;
-  std::vector<idle_block>& blocks = found->second;
+  std::deque<idle_block>& blocks = found->second;
   auto chosen = blocks.end() - 1;
   if (tracks_lanes()) {
     // Another instance's block would tie the two queues, so it is taken only when they pile up.
@@ -92,28 +102,31 @@ view_owner pool::take_cached(std::size_t bytes) {
 
 view_owner pool::allocate(std::size_t bytes, const char* operation) {
   std::call_once(finalize_hook_, [this] { at_finalize([this] { limit_cache(0); }); });
-  const auto attempt = [&]() -> view_owner {
+  const auto attempt = [&](std::size_t size) -> view_owner {
     try {
-      return where_.allocate(bytes);
+      return is_refused() ? nullptr : where_.allocate(size);
     } catch (const std::exception&) {  // the type differs between Kokkos' versions
       return nullptr;
     }
   };
-  view_owner block = attempt();
+  const std::size_t rounded = pools_are_bypassed() ? bytes : size_class(bytes);
+  view_owner block = attempt(rounded);
   if (!block) {
     empty_cache();
-    block = attempt();
+    block = attempt(rounded);
   }
+  if (!block) block = attempt(bytes);  // an array that fits must not fail for its rounding
   const std::lock_guard lock(mutex_);
   if (!block) {
     fail<memory_error>(operation, "cannot allocate ", bytes, " bytes in ", where_.name(),
                        " memory, where arrays hold ", usage_.in_use, " bytes");
   }
+  const std::size_t size = block->bytes.size();
   if (where_.on_host()) {
-    ask_for_huge_pages(block->bytes.data(), bytes);
-    ASAN_POISON_MEMORY_REGION(block->bytes.data(), bytes);
+    ask_for_huge_pages(block->bytes.data(), size);
+    ASAN_POISON_MEMORY_REGION(block->bytes.data(), size);
   }
-  usage_.in_use += bytes;
+  usage_.in_use += size;
   usage_.peak = std::max(usage_.peak, usage_.in_use);
   return block;
 }
@@ -124,10 +137,14 @@ void pool::release(view_owner block) noexcept {
   usage_.in_use -= bytes;
   // A View that the user still holds keeps the memory, and frees it in the end.
   if (block->bytes.use_count() > 1 || bytes > cache_limit()) return;
+  if (bytes != size_class(bytes) || pools_are_bypassed()) return;  // no request would find it
   if (where_.on_host()) ASAN_POISON_MEMORY_REGION(block->bytes.data(), bytes);
   shrink_to(cache_limit() - bytes);
-  idle_[bytes].push_back({std::move(block), ++clock_});
-  usage_.cached += bytes;
+  try {
+    idle_[bytes].push_back({std::move(block), ++clock_});
+    usage_.cached += bytes;
+  } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the block is freed instead
+  }
 }
 
 bool pool::tracks_lanes() const { return !where_.on_host() && lanes_in_use(); }
@@ -143,7 +160,7 @@ void pool::shrink_to(std::size_t bytes) {
       return a.second.front().freed_at < b.second.front().freed_at;
     });
     usage_.cached -= oldest->first;
-    oldest->second.erase(oldest->second.begin());
+    oldest->second.pop_front();
   }
 }
 
@@ -169,5 +186,8 @@ void limit_cache(backend& where, std::optional<std::size_t> bytes) {
 }
 void empty_cache(backend& where) { where.memory().empty_cache(); }
 void poison_new_arrays(bool enabled) { poisoning = enabled; }
+void bypass_pools(bool bypassed) { bypassing = bypassed; }
+bool pools_are_bypassed() { return bypassing.load(std::memory_order_relaxed); }
+void refuse_memory_after(std::int64_t requests) { requests_to_grant = requests; }
 
 }  // namespace knd::detail

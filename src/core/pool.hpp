@@ -2,12 +2,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <knd/core/backend.hpp>
 #include <knd/core/pool_usage.hpp>
 #include <map>
 #include <mutex>
 #include <optional>
-#include <vector>
 
 namespace knd::detail {
 
@@ -37,7 +37,7 @@ class pool {
 
   backend& where_;
   mutable std::mutex mutex_;
-  std::map<std::size_t, std::vector<idle_block>> idle_;  // by size, the oldest first
+  std::map<std::size_t, std::deque<idle_block>> idle_;  // by size, the oldest first
   pool_usage usage_;
   std::optional<std::size_t> limit_;
   std::uint64_t clock_ = 0;

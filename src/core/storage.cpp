@@ -1,3 +1,4 @@
+#include <atomic>
 #include <knd/core/error.hpp>
 #include <knd/core/storage.hpp>
 #include <knd/core/view_handle.hpp>
@@ -19,9 +20,14 @@ void release_view::operator()(view_handle* handle) const {
     return;
   }
   // Never destroyed, but reachable, so that a leak checker stays quiet.
-  static auto* const survivors = new std::pair<std::mutex, std::vector<view_handle*>>;
-  const std::lock_guard lock(survivors->first);
-  survivors->second.push_back(handle);
+  struct survivor {
+    view_handle* handle;
+    survivor* next;
+  };
+  static std::atomic<survivor*> latest = nullptr;
+  if (auto* const kept = new (std::nothrow) survivor{handle, nullptr}) {
+    kept->next = latest.exchange(kept);
+  }
 }
 
 backend::backend(bool host_loops) : on_host_(host_loops), pool_(std::make_unique<pool>(*this)) {}

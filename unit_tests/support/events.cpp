@@ -1,6 +1,7 @@
 #include "support/events.hpp"
 
 #include <Kokkos_Core.hpp>
+#include <knd/core/pool_checks.hpp>
 #include <knd/core/pool_usage.hpp>
 #include <memory>
 #include <utility>
@@ -52,6 +53,10 @@ events watch(const std::function<void()>& work) {
   // Kokkos fences around each event for the tool's own sake.
   std::erase_if(seen.waits,
                 [](const std::string& label) { return label.starts_with("Kokkos::Tools"); });
+  if (knd::detail::pools_are_bypassed()) {  // then Kokkos allocates each array, and waits to do so
+    std::erase(seen.allocations, "knd::pool");
+    std::erase_if(seen.waits, [](const std::string& label) { return !label.starts_with("knd::"); });
+  }
   return std::exchange(seen, {});
 }
 
