@@ -35,7 +35,7 @@ void elementwise_on_host(backend& where, const elementwise_kernel& kernel, const
   const int depth = tile[0] >= std::max<index_t>(shortest_row, kernel.granule) ? 1 : loops.rank;
   const index_t cost = loops.size() * loops.port_count();
   const bool streams = outputs > 0 && !in_place && writes_past_cache(where, loops);
-  share_out(where, kernel.label, grid.count(), cost, [&](index_t first, index_t last) {
+  share_out_writes(where, kernel.label, grid.count(), cost, [&](index_t first, index_t last) {
     scratch memory;
     box_rows rows(loops, tile, depth, outputs, memory);
     row_runner run_row(kernel, loops.ports, outputs, in_place, memory);

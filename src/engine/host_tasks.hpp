@@ -14,14 +14,23 @@ using range_function = void (*)(const void* work, index_t first, index_t last);
 /// Shares `items` among as many threads as `cost` (about the elements touched) pays for. Small
 /// work, and work inside the user's parallel region, runs on the calling thread.
 void share_out(backend& where, const char* label, index_t items, index_t cost, range_function run,
-               const void* work);
+               const void* work, bool all_or_none);
 
 template <class Body>
-void share_out(backend& where, const char* label, index_t items, index_t cost, const Body& body) {
+void share_out(backend& where, const char* label, index_t items, index_t cost, const Body& body,
+               bool all_or_none = false) {
   const range_function run = [](const void* work, index_t first, index_t last) {
     (*static_cast<const Body*>(work))(first, last);
   };
-  share_out(where, label, items, cost, run, &body);
+  share_out(where, label, items, cost, run, &body, all_or_none);
+}
+
+/// The same for writes to the user's elements, which a lack of memory must not leave half done.
+/// The body takes all its scratch memory before it writes, and as much for an empty range.
+template <class Body>
+void share_out_writes(backend& where, const char* label, index_t items, index_t cost,
+                      const Body& body) {
+  share_out(where, label, items, cost, body, true);
 }
 
 /// Cache-aligned memory that this thread reuses from call to call. It is released with the object,

@@ -105,9 +105,10 @@ bool run_rows(const char* label, dtype type, backend& where, const stacked_produ
               const scaling& by, index_t granule, row_loop<float> floats,
               row_loop<double> doubles) {
   const auto run = [&]<class T>(row_loop<T> loop) {
-    share_out(where, label, ceil_div(p.m, granule), p.m * p.n * p.k, [&](index_t from, index_t to) {
-      loop(p, factors<T>(by), from * granule, std::min(to * granule, p.m));
-    });
+    share_out_writes(where, label, ceil_div(p.m, granule), p.m * p.n * p.k,
+                     [&](index_t from, index_t to) {
+                       loop(p, factors<T>(by), from * granule, std::min(to * granule, p.m));
+                     });
   };
   if (type == dtype_of<float>) {
     run(floats);
