@@ -1,9 +1,11 @@
 // Elementwise writes: what may be written, and how overlap is made safe.
 #include <algorithm>
 #include <cstdlib>
+#include <forward_list>
 #include <knd/core/error.hpp>
 #include <knd/core/lanes.hpp>
 #include <knd/core/storage.hpp>
+#include <knd/engine/masked_write.hpp>
 #include <knd/engine/run.hpp>
 
 #include "engine/planners.hpp"
@@ -25,6 +27,14 @@ void run(backend& where, const shape& extents, std::span<const strided> targets,
   } else {
     elementwise_on_device(kernel, loops);
   }
+}
+
+bool overlaps(const strided& target, const operand& read) {
+  return read.use != access::counter && may_overlap(target, *read.array);
+}
+
+bool is_in_step(const strided& target, const operand& read) {
+  return read.use != access::table && read.start == nullptr && same_elements(target, *read.array);
 }
 
 // Writes through whichever takes less memory: copies of the inputs that clash, or of the targets.
@@ -136,10 +146,9 @@ void assign(std::span<const strided> targets, const elementwise_kernel& kernel,
   std::vector<std::size_t> clashes;
   for (std::size_t k = 0; k < list.size(); ++k) {
     const auto clashes_with = [&](const strided& target) {
-      if (list[k].use == access::counter || !may_overlap(target, *list[k].array)) return false;
+      if (!overlaps(target, list[k])) return false;
       in_place = true;
-      return list[k].use == access::table || list[k].start != nullptr ||
-             !same_elements(target, *list[k].array);
+      return !is_in_step(target, list[k]);
     };
     if (std::any_of(targets.begin(), targets.end(), clashes_with)) clashes.push_back(k);
   }
@@ -150,6 +159,33 @@ void assign(std::span<const strided> targets, const elementwise_kernel& kernel,
     run_through_copies(targets, kernel, std::move(list), clashes);
   }
   for (const strided& target : targets) note_write(target);
+}
+
+bool would_clash(const strided& target, const operands& reads) {
+  return std::ranges::any_of(reads.list("assign"), [&](const operand& read) {
+    return overlaps(target, read) && !is_in_step(target, read);
+  });
+}
+
+void assign_where(const strided& target, const elementwise_kernel& kernel, const operands& reads) {
+  std::vector<operand> list = reads.list("assign");
+  require_writable(target, reads.extents(), "assign");
+  if (target.size() == 0) return;
+  std::forward_list<strided> copies;
+  for (operand& read : list) {
+    if (!overlaps(target, read) || is_in_step(target, read)) continue;
+    read.array = &copies.emplace_front(copy_of(*read.array, *target.where));
+  }
+  iteration loops(target.extents, list.size() + 2);
+  loops.add(target);
+  loops.add(list);
+  loops.simplify(0, 1);
+  if (target.where->on_host()) {
+    masked_write_on_host(*target.where, kernel, loops);
+  } else {
+    elementwise_on_device(kernel, loops);
+  }
+  note_write(target);
 }
 
 }  // namespace knd::detail

@@ -12,6 +12,9 @@ void elementwise_on_host(backend& where, const elementwise_kernel& kernel, const
                          int outputs, bool in_place);
 void elementwise_on_device(const elementwise_kernel& kernel, const iteration& loops);
 
+/// The kernel gives values and flags, and port 0 takes the values whose flags are set.
+void masked_write_on_host(backend& where, const elementwise_kernel& kernel, iteration& loops);
+
 /// Port 1 into port 0.
 void copy_on_host(backend& where, const iteration& loops, const char* label);
 

@@ -1,3 +1,6 @@
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include "indexing/spaces.hpp"
 
 namespace {
@@ -55,6 +58,24 @@ TYPED_TEST(Masks, OneValueIsWrittenByOneKernel) {
   EXPECT_THAT(seen.waits, testing::Not(testing::Contains("knd::wait")));
   EXPECT_NUMPY((x(x(_, 0) > 0, _) = 9, x), "x[x[:, 0] > 0, :] = 9; x", x);
   EXPECT_NUMPY((x(knd::flip(x) > 0) = -1, x), "x[np.flip(x) > 0] = -1; x", x);
+}
+
+// Another thread may own the other elements. Here they are on a page that takes no write.
+TYPED_TEST(Masks, LeaveTheOtherElementsUntouched) {
+  if (!std::is_same_v<typename TypeParam::memory_space, Kokkos::HostSpace>) GTEST_SKIP();
+  const auto page = static_cast<std::size_t>(getpagesize());
+  const auto half = static_cast<knd::index_t>(page / sizeof(float));
+  void* const memory =
+      mmap(nullptr, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  const auto whole = knd::asarray<TypeParam>(static_cast<float*>(memory), {2 * half});
+  whole(slice(half, _)) = 1;
+  ASSERT_EQ(mprotect(memory, page, PROT_READ), 0);
+  for (const auto& x : {whole(slice(3, _)), whole(slice(_, _, -3))}) {
+    x(x > 0) = 2;
+    x(x > 0) *= 2;
+  }
+  EXPECT_THAT(whole(slice(half - 1, half + 1)).to_vector(), testing::ElementsAre(0, 4));
+  munmap(memory, 2 * page);
 }
 
 TYPED_TEST(Masks, RefuseWhatWouldGoWrong) {

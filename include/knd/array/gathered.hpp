@@ -2,6 +2,7 @@
 #pragma once
 
 #include <knd/array/array.hpp>
+#include <knd/array/picked_target.hpp>
 #include <knd/array/picks.hpp>
 #include <knd/engine/gather_kernels.hpp>
 
@@ -102,39 +103,33 @@ class [[nodiscard]] gather_expression
 
 /// a(indices): the same, but a write to it goes to the array.
 template <class T, class Space, class Index>
-class indexed_expression : public gather_expression<std::remove_const_t<T>, Space, Index> {
+class indexed_expression
+    : public gather_expression<std::remove_const_t<T>, Space, Index>,
+      public detail::picked_target<indexed_expression<T, Space, Index>, T, Space> {
+  using target = detail::picked_target<indexed_expression, T, Space>;
   using values = gather_expression<std::remove_const_t<T>, Space, Index>;
 
  public:
   indexed_expression(detail::picks picked, bool of_temporary)
-      : values(std::move(picked)), of_temporary_(of_temporary) {
+      : values(std::move(picked)), target(of_temporary) {
     indices_.add(this->picked().indices, "array");
   }
   indexed_expression(const indexed_expression&) = default;
 
   indexed_expression& operator=(const indexed_expression&) & = default;
-  template <class X>
-  void operator=(const X& x) && {
-    static_assert(std::is_same_v<detail::space_t<values, X>, Space>);
-    assign(x);
-  }
-  void operator=(std::initializer_list<detail::nested<std::remove_const_t<T>>> items) && {
-    assign(array<std::remove_const_t<T>, Space>(items));
-  }
+  using target::operator=;
 
   /// Of two writes to one element, the later in C order stays.
   template <class X>
   void assign(const X& x) const {
     if constexpr (detail::check_write<T, true>()) {
-      if (of_temporary_) detail::fail_lost_write();
-      indices_.list("assign");  // throws if they have changed since they were checked
+      this->require_writable(indices_);
       detail::scatter(this->picked(), detail::values_for<T, Space>(x), "assign");
     }
   }
 
  private:
   detail::operands indices_;
-  bool of_temporary_;
 };
 
 }  // namespace knd

@@ -4,6 +4,7 @@
 
 #include <knd/array/gathered.hpp>
 #include <knd/engine/compact.hpp>
+#include <knd/engine/masked_write.hpp>
 #include <memory>
 #include <mutex>
 
@@ -23,45 +24,47 @@ strided true_positions(const Mask& mask) {
   return reshaped(locate<typename Mask::space_type>(chosen, "array"), shape(-1));
 }
 
-struct replace_where {
-  template <class T>
-  KOKKOS_FORCEINLINE_FUNCTION T operator()(bool chosen, const T& value, const T& old) const {
-    return choose(chosen, value, old);
+/// Writes values that broadcast to the target where a mask is true, and touches no other element.
+template <class T, class Space, array_like Mask, class X>
+void write_where(const array<T, Space>& target, const Mask& mask, const X& x) {
+  if constexpr (!is_array<Mask>) {
+    if (would_clash(target.untyped(), reads_of("assign", mask)))
+      return write_where(target, mask.eval(), x);
   }
-};
+  const auto node =
+      make_apply(flag_value<runs_on_host<Space>>{}, mask.node(), node_as<T>(x, "assign"));
+  assign_where(target.untyped(), kernel_for<Space>("knd::assign", node),
+               reads_of("assign", mask, x));
+}
 
 }  // namespace detail
 
 template <class T, class Space, class Mask>
 class masked_expression
     : public detail::readable<masked_expression<T, Space, Mask>, std::remove_const_t<T>>,
-      public detail::piece<std::remove_const_t<T>, Space> {
+      public detail::piece<std::remove_const_t<T>, Space>,
+      public detail::picked_target<masked_expression<T, Space, Mask>, T, Space> {
+  using target = detail::picked_target<masked_expression, T, Space>;
+
  public:
   using value_type = std::remove_const_t<T>;
   using space_type = Space;
 
   masked_expression(const detail::strided& a, std::span<const detail::advanced_part> parts,
                     const Mask& mask, bool of_temporary)
-      : array_(a),
+      : target(of_temporary),
+        array_(a),
         parts_(parts.begin(), parts.end()),
         unmasked_(detail::view_under_mask(a, parts)),
         mask_(mask),
-        mask_reads_(detail::reads_of("array", mask)),
-        of_temporary_(of_temporary) {
+        mask_reads_(detail::reads_of("array", mask)) {
     all_reads_ = mask_reads_;
     all_reads_.add_table(unmasked_.untyped());
   }
   masked_expression(const masked_expression&) = default;
 
   masked_expression& operator=(const masked_expression&) & = default;
-  template <class X>
-  void operator=(const X& x) && {
-    static_assert(std::is_same_v<detail::space_t<Mask, X>, Space>);
-    assign(x);
-  }
-  void operator=(std::initializer_list<detail::nested<value_type>> items) && {
-    assign(array<value_type, Space>(items));
-  }
+  using target::operator=;
 
   template <class X>
   void assign(const X& x) const {
@@ -72,7 +75,7 @@ class masked_expression
     } else if constexpr (detail::check_write<T, true>()) {
       const array<T, Space> values(detail::values_for<T, Space>(x));
       if (values.ndim() == 0) return replace(values);
-      require_writable();
+      this->require_writable(mask_reads_);
       detail::scatter(picked(), values.untyped(), "assign");
     }
   }
@@ -110,9 +113,8 @@ class masked_expression
   template <class X>
   void replace(const X& x) const {
     if constexpr (detail::check_write<T, detail::same_kind<detail::value_t<X>, value_type>>()) {
-      require_writable();
-      unmasked_.assign(
-          detail::apply_as<bool, T, T>("assign", detail::replace_where{}, mask_, x, unmasked_));
+      this->require_writable(mask_reads_);
+      detail::write_where(unmasked_, mask_, x);
     }
   }
 
@@ -121,11 +123,6 @@ class masked_expression
     std::mutex mutex;
     std::optional<detail::strided> values;
   };
-
-  void require_writable() const {
-    if (of_temporary_) detail::fail_lost_write();
-    mask_reads_.list("assign");
-  }
 
   detail::strided compute() const {
     if (unmasked_.ndim() > mask_.ndim()) return detail::gathered(picked());
@@ -147,7 +144,6 @@ class masked_expression
   array<T, Space> unmasked_;
   Mask mask_;
   detail::operands mask_reads_, all_reads_;
-  bool of_temporary_;
   std::shared_ptr<result> known_ = std::make_shared<result>();
 };
 
