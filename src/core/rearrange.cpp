@@ -21,6 +21,18 @@ strided sliced(const strided& a, int axis, const slice& part) {
   return subscripted(a, parts);
 }
 
+// Taken at once, so that an absurd count fails before it has filled the host's memory.
+std::vector<strided> room_for_views(index_t count, const char* operation) {
+  std::vector<strided> views;
+  try {
+    views.reserve(static_cast<std::size_t>(count));
+  } catch (const std::exception&) {  // bad_alloc or length_error
+    fail<memory_error>(operation, "cannot allocate ", count, " views of ", sizeof(strided),
+                       " bytes");
+  }
+  return views;
+}
+
 }  // namespace
 
 strided narrowed(strided a, int axis, index_t first, index_t count) {
@@ -139,7 +151,7 @@ std::vector<strided> split_into(const strided& a, index_t sections, index_t axis
     fail<value_error>(operation, "axis ", along, " of shape ", a.extents, " cannot be cut into ",
                       sections, equal ? " equal parts" : " parts");
   }
-  std::vector<strided> parts;
+  std::vector<strided> parts = room_for_views(sections, operation);
   for (index_t k = 0, start = 0; k < sections; ++k) {
     const index_t length = extent / sections + (k < extent % sections ? 1 : 0);
     parts.push_back(narrowed(a, along, start, length));
@@ -150,7 +162,7 @@ std::vector<strided> split_into(const strided& a, index_t sections, index_t axis
 
 std::vector<strided> unstacked(const strided& a, index_t axis) {
   const int along = resolve_axis(axis, a.rank(), "unstack");
-  std::vector<strided> parts;
+  std::vector<strided> parts = room_for_views(a.extents[along], "unstack");
   for (index_t k = 0; k < a.extents[along]; ++k) {
     drop_axis(parts.emplace_back(narrowed(a, along, k, 1)), along);
   }
