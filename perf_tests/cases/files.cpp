@@ -16,6 +16,7 @@ template <class Save>
 void measure_save(const knd::array<float>& a, Save save) {
   const temporary_file file;
   measure(0, [&] {
+    std::filesystem::remove(file.path);  // to replace a file, knd would wait for the disk
     save(file.path, a);
     return a;
   });

@@ -12,6 +12,7 @@ def cases(xp: Any, s: Sizes) -> dict[str, Case]:
     atexit.register(shutil.rmtree, folder)
 
     def write(function: str, path: Path, a: Array) -> Array:
+        path.unlink(missing_ok=True)
         getattr(xp, function)(str(path), a)
         return a
 

@@ -108,6 +108,7 @@ output_file::output_file(const char* operation, const std::string& path)
   // A rename would succeed even on a file that its owner has made read-only.
   require(!exists || faccessat(AT_FDCWD, path.c_str(), W_OK, AT_EACCESS) == 0);
 
+  replaces_ = exists;
   target_ = behind_links(path);
   static std::atomic<unsigned> serial = 0;
   const std::string stem = folder_of(target_) + ".knd-" + std::to_string(getpid()) + "-";
@@ -155,6 +156,8 @@ void output_file::write(std::span<const std::byte> bytes) {
 void output_file::seek(index_t position) { require(lseek(file_.get(), position, SEEK_SET) >= 0); }
 
 void output_file::commit() {
+  // A crash of the machine could keep the rename and lose the data, and so both files.
+  require(!replaces_ || fsync(file_.get()) == 0);
   require(file_.reset());  // a network file system may report a failed write only now
   if (temporary_.empty()) return;
   require(std::rename(temporary_.c_str(), target_.c_str()) == 0);

@@ -61,6 +61,7 @@ class output_file {
 
   descriptor file_;
   std::string target_, temporary_;
+  bool replaces_ = false;
 };
 
 }  // namespace knd::detail
