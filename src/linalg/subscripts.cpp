@@ -85,13 +85,11 @@ einsum_labels parse_subscripts(std::string_view subscripts, std::span<const shap
     const term_text term(text, subscripts);
     const int hidden = operand.size() - term.letters.size();
     if (hidden < 0 || (hidden > 0 && !term.has_ellipsis())) {
-      refuse<shape_error>(subscripts, "the term \"", text, "\" does not fit shape ",
-                          operand);
+      refuse<shape_error>(subscripts, "the term \"", text, "\" does not fit shape ", operand);
     }
     most_hidden = std::max(most_hidden, hidden);
     for (const index_t letter : term.letters) ++uses[letter];
-    note_extents(parsed, parsed.inputs.emplace_back(term.labels(hidden)), operand,
-                 subscripts);
+    note_extents(parsed, parsed.inputs.emplace_back(term.labels(hidden)), operand, subscripts);
   }
 
   const bool implicit = arrow == std::string_view::npos;

@@ -7,11 +7,6 @@ namespace test {
 
 using knd::index_t;
 
-int case_count(int usual) {
-  const char* const factor = std::getenv("KND_CASES");
-  return factor != nullptr ? usual * std::stoi(factor) : usual;
-}
-
 knd::shape random_shape(std::mt19937& random, index_t most) {
   constexpr index_t lengths[] = {1,   1,   2,   2,   3,   3,    4,    5,    7,    8,    9,
                                  15,  16,  17,  31,  32,  33,   63,   64,   65,   127,  128,

@@ -7,11 +7,9 @@
 #include <vector>
 
 #include "support/inputs.hpp"
+#include "support/settings.hpp"
 
 namespace test {
-
-/// `usual` times the environment's KND_CASES, for a long run.
-int case_count(int usual);
 
 /// Extents on both sides of the engine's vector, tile and team sizes, with at most `most` elements.
 knd::shape random_shape(std::mt19937& random, knd::index_t most);

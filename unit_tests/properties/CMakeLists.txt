@@ -1,0 +1,7 @@
+find_package(rapidcheck CONFIG QUIET)
+if(rapidcheck_FOUND)
+  knd_add_unit_test(properties)
+  target_link_libraries(test_properties PRIVATE rapidcheck)
+else()
+  message(STATUS "knd: RapidCheck was not found, so the property tests are left out")
+endif()
