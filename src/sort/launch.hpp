@@ -2,7 +2,7 @@
 // host loops runs on the default execution space.
 #pragma once
 
-#include <knd/core/space.hpp>
+#include <knd/engine/walk.hpp>
 
 #include "engine/host_tasks.hpp"
 
@@ -13,8 +13,7 @@ using device_execution = execution_t<device>;
 /// Calls body(i) for each i below `count`.
 template <class Body>
 void launch_on_device(const char* label, index_t count, const Body& body) {
-  using policy = Kokkos::RangePolicy<device_execution, Kokkos::IndexType<index_t>>;
-  Kokkos::parallel_for(label, policy(current_instance<device_execution>(), 0, count), body);
+  Kokkos::parallel_for(label, thread_range<device_execution>(count), body);
 }
 
 template <class Body>
@@ -25,7 +24,7 @@ void launch(backend& where, const char* label, index_t count, const Body& body) 
   });
 }
 
-using device_teams = Kokkos::TeamPolicy<device_execution, Kokkos::IndexType<int>>;
+using device_teams = Kokkos::TeamPolicy<device_execution, Kokkos::IndexType<int>, light_weight>;
 using device_team = device_teams::member_type;
 
 /// Each team can take `bytes` of scratch memory, aligned for any number.

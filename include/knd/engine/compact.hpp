@@ -72,14 +72,11 @@ template <class Space, class Node>
 void compact_on_device(const selection& chosen, const Node& node, const operands& reads,
                        std::byte* results, const char* operation) {
   using threads = compact_threads<Node>;
-  using execution = execution_t<Space>;
-  using policy = Kokkos::RangePolicy<execution, Kokkos::IndexType<index_t>, light_weight>;
   const flat_plan layout = plan_in_c_order(reads, operation);
   if (chosen.count == 0) return;
   const index_t batches =
       ceil_div(element_count(chosen.extents, operation), bits_per_word * threads::batch);
-  Kokkos::parallel_for("knd::compact",
-                       policy(current_instance<execution>(), 0, batches * bits_per_word),
+  Kokkos::parallel_for("knd::compact", thread_range<execution_t<Space>>(batches * bits_per_word),
                        threads{reinterpret_cast<const std::uint32_t*>(chosen.flags.data),
                                reinterpret_cast<const index_t*>(chosen.ends.data),
                                reinterpret_cast<typename Node::value_type*>(results),

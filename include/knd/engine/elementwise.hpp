@@ -54,6 +54,10 @@ struct elementwise_loop {
   }
 };
 
+/// A node that loops may take all of a thread's slots through its loop together.
+template <class Node>
+concept computes_in_step = Node::has_in_step;
+
 template <class Node>
 struct elementwise_threads {
   using out = store<typename Node::value_type>;
@@ -75,9 +79,13 @@ struct elementwise_threads {
     for (std::uint32_t s = 0; s < slot_count; ++s) {
       inputs[s] = Node::template load<false>(slot.safe_addresses(offset, s).data() + out::count, 0);
     }
-    KND_UNROLL
-    for (std::uint32_t s = 0; s < slot_count; ++s) {
-      if (out::count > 0 || slot.holds(offset, s)) values[s] = node(inputs[s]);
+    if constexpr (computes_in_step<Node>) {
+      node.in_step(inputs, values);
+    } else {
+      KND_UNROLL
+      for (std::uint32_t s = 0; s < slot_count; ++s) {
+        if (out::count > 0 || slot.holds(offset, s)) values[s] = node(inputs[s]);
+      }
     }
     KND_UNROLL
     for (std::uint32_t s = 0; s < slot_count; ++s) {
@@ -89,7 +97,7 @@ struct elementwise_threads {
   static void launch(const elementwise_kernel& kernel, const walk_plan& walk_of_threads,
                      const slot_plan& plan) {
     Kokkos::parallel_for(
-        kernel.label, thread_range<Execution>(walk_of_threads.size),
+        kernel.label, thread_range<Execution, loads_in_flight>(walk_of_threads.size),
         elementwise_threads{addressing(plan), walk<addressing::width>(walk_of_threads),
                             *static_cast<const Node*>(kernel.node)});
   }

@@ -133,7 +133,8 @@ struct reduce_threads {
   }
 
   static void launch(const reduce_kernel& kernel, const reduce_plan& plan) {
-    Kokkos::parallel_for(kernel.values.label, thread_range<Execution>(plan.kept.size),
+    Kokkos::parallel_for(kernel.values.label,
+                         thread_range<Execution, loads_in_flight>(plan.kept.size),
                          reduce_threads{folder(kernel, plan)});
   }
 

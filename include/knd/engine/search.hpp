@@ -1,5 +1,5 @@
 // Binary searches in a sorted table. Their steps do not depend on the data, so a device's threads
-// do not diverge, and the host runs several in step to overlap their loads.
+// do not diverge, and several run in step to overlap their loads.
 #pragma once
 
 #include <knd/expr/expression.hpp>
@@ -24,8 +24,11 @@ KOKKOS_FORCEINLINE_FUNCTION void count_leading(const T* table, index_t size,
   while (size > 0) {
     const index_t step = size > 1 ? size / 2 : 1;
     const T* const probed = table + step - 1;
+    KND_UNROLL
     for (int lane = 0; lane < Lanes; ++lane) {
-      counts[lane] += step * test(read(probed, counts[lane]), lane);
+      const bool passes = test(read(probed, counts[lane]), lane);
+      KOKKOS_IF_ON_DEVICE((if (passes) counts[lane] += step;))
+      KOKKOS_IF_ON_HOST((counts[lane] += step * passes;))
       // Keeps the lanes scalar: a vector would be taken apart again for each load.
       KOKKOS_IF_ON_HOST((asm("" : "+r"(counts[lane]));))
     }
@@ -73,6 +76,7 @@ struct table_search {
     } else {
       count<false>(values, places);
     }
+    KND_UNROLL
     for (int lane = 0; lane < Lanes; ++lane) {
       if (std::is_floating_point_v<V> && scalar::is_nan(values[lane])) {
         places[lane] = past_equal ? size : count_numbers(table, size);
@@ -83,46 +87,52 @@ struct table_search {
 
   using result = decltype(std::declval<const Finish&>()(index_t{}, std::declval<V>()));
 
-  KOKKOS_FORCEINLINE_FUNCTION result operator()(const V& value) const {
-    const V values[1] = {value};
-    result found;
-    locate(values, &found);
-    return found;
-  }
-
   const T* table;
   index_t size;
   bool past_equal;
   Finish finish;
 };
 
-/// The host's kernel: it takes the place of the vector loop.
+/// The node that searches for each of another node's values.
 template <class Search, class Values>
-struct searches_in_step {
-  static constexpr int lanes = 16;
+struct searches : Values {
+  using value_type = typename Search::result;
+  static constexpr bool has_in_step = true;
+  static constexpr int host_lanes = 16;
 
+  template <int Lanes>
+  KOKKOS_FORCEINLINE_FUNCTION void in_step(const typename Values::inputs (&loaded)[Lanes],
+                                           value_type* results) const {
+    typename Values::value_type values[Lanes];
+    KND_UNROLL
+    for (int lane = 0; lane < Lanes; ++lane) values[lane] = Values::operator()(loaded[lane]);
+    search.locate(values, results);
+  }
+
+  /// It takes the place of the host's vector loop.
   static void row(const void* erased, std::byte* const* ports, index_t count) {
-    const auto& node = *static_cast<const apply<Search, Values>*>(erased);
-    const Search search = node.function;
-    for (index_t i = 0; i < count; i += lanes) {
-      typename Values::value_type values[lanes];
-      for (int lane = 0; lane < lanes; ++lane) {
-        values[lane] = get<0>(node.children)(Values::template load<true>(ports + 1, i + lane));
+    const searches node = *static_cast<const searches*>(erased);
+    for (index_t i = 0; i < count; i += host_lanes) {
+      typename Values::inputs loaded[host_lanes];
+      for (int lane = 0; lane < host_lanes; ++lane) {
+        loaded[lane] = Values::template load<true>(ports + 1, i + lane);
       }
-      search.locate(values, reinterpret_cast<typename Search::result*>(ports[0]) + i);
+      node.in_step(loaded, reinterpret_cast<value_type*>(ports[0]) + i);
     }
   }
+
+  Search search;
 };
 
 /// The search's result for each of a node's values, in a new array. `reads` are the node's.
 template <class Space, class Search, class Values>
 strided search_each(const char* label, const Search& search, const Values& values,
                     const operands& reads) {
-  const auto node = make_apply(search, values);
+  using node_type = searches<Search, Values>;
+  const node_type node{values, search};
   elementwise_kernel kernel{};
   if constexpr (runs_on_host<Space>) {
-    using loop = searches_in_step<Search, Values>;
-    kernel = {label, &node, &loop::row, loop::lanes, nullptr, 0};
+    kernel = {label, &node, &node_type::row, node_type::host_lanes, nullptr, 0};
   } else {
     kernel = kernel_for<Space>(label, node);
   }

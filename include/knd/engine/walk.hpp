@@ -124,11 +124,11 @@ using light_weight = Kokkos::Experimental::WorkItemProperty::HintLightWeight_t;
 /// These bounds grant registers. Without them, nvcc saves some by issuing one load at a time.
 using loads_in_flight = Kokkos::LaunchBounds<128, 4>;
 
-template <class Execution>
-auto thread_range(std::uint32_t threads) {
-  using index = Kokkos::IndexType<std::uint32_t>;
-  return Kokkos::RangePolicy<Execution, index, light_weight, loads_in_flight>(
-      current_instance<Execution>(), 0U, threads);
+/// Threads on the current instance, numbered in the type of their count.
+template <class Execution, class Bounds = Kokkos::LaunchBounds<>, class Index>
+auto thread_range(Index threads) {
+  return Kokkos::RangePolicy<Execution, Kokkos::IndexType<Index>, light_weight, Bounds>(
+      current_instance<Execution>(), Index{0}, threads);
 }
 
 }  // namespace knd::detail

@@ -80,11 +80,9 @@ struct device_tiles {
 
   template <class Execution>
   static void launch(const stacked_product& p, const scaling& by) {
-    using policy =
-        Kokkos::RangePolicy<Execution, Kokkos::IndexType<index_t>, light_weight, loads_in_flight>;
     const index_t rows = ceil_div(p.m, Rows), columns = ceil_div(p.n, Columns);
     Kokkos::parallel_for("knd::matmul",
-                         policy(current_instance<Execution>(), 0, p.count * rows * columns),
+                         thread_range<Execution, loads_in_flight>(p.count * rows * columns),
                          device_tiles{p, rows, columns, factors<T>(by)});
   }
 

@@ -158,10 +158,9 @@ struct window_threads {
         down ? 0 : lanes,
         down ? vertical.stride * horizontal.extent : horizontal.stride * lanes,
         down ? horizontal.count : lanes};
-    using policy = Kokkos::RangePolicy<Execution, Kokkos::IndexType<index_t>, light_weight,
-                                       Kokkos::LaunchBounds<128, 8>>;
     const index_t threads = geometry.batch * geometry.axis[0].count * body.rows * body.columns;
-    Kokkos::parallel_for(label, policy(current_instance<Execution>(), 0, threads), body);
+    Kokkos::parallel_for(label, thread_range<Execution, Kokkos::LaunchBounds<128, 8>>(threads),
+                         body);
   }
 
   window_geometry g;
