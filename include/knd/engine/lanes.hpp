@@ -12,13 +12,15 @@ template <class Execution>
 inline constexpr bool has_cpu_teams =
     Kokkos::SpaceAccessibility<Execution, Kokkos::HostSpace>::accessible;
 
-template <class Execution>
-using lanes_policy = Kokkos::TeamPolicy<Execution, Kokkos::LaunchBounds<most_lanes>, light_weight>;
+/// `Resident` teams, if it is not 0, must fit one multiprocessor's registers.
+template <class Execution, unsigned Resident = 0>
+using lanes_policy =
+    Kokkos::TeamPolicy<Execution, Kokkos::LaunchBounds<most_lanes, Resident>, light_weight>;
 
-template <class Execution>
-lanes_policy<Execution> teams_of_lanes(index_t teams, int lanes, std::size_t scratch_bytes) {
+template <class Execution, unsigned Resident = 0>
+auto teams_of_lanes(index_t teams, int lanes, std::size_t scratch_bytes) {
   constexpr int vector_length = 32;  // a part of a wider warp serves as well
-  lanes_policy<Execution> policy(
+  lanes_policy<Execution, Resident> policy(
       current_instance<Execution>(), static_cast<int>(teams),
       has_cpu_teams<Execution> ? 1 : static_cast<int>(ceil_div(lanes, vector_length)),
       vector_length);

@@ -25,6 +25,8 @@ struct scan_teams {
                                : Node::bytes <= 8                    ? 8
                                                                      : 4;
   static constexpr int chunk = sizeof(state) > 8 ? 2 : 8;
+  // A team spends most of its life waiting, so as many as the scratch memory allows should run.
+  static constexpr unsigned resident = Node::bytes <= 8 && sizeof(state) <= 8 ? 5 : 0;
 
   struct tile {
     int number, strip;
@@ -242,7 +244,8 @@ struct scan_teams {
                               team_bytes<state>(work.state_rows() * tiles.width) +
                               team_bytes<std::uint16_t>(tiles.runs) + team_bytes<int>(2);
     Kokkos::parallel_for(kernel.values.label,
-                         teams_of_lanes<Execution>(tiles.count, tiles.lanes, bytes), work);
+                         teams_of_lanes<Execution, resident>(tiles.count, tiles.lanes, bytes),
+                         work);
   }
 
   scan_tiles plan;
