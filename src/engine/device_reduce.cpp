@@ -76,14 +76,34 @@ team_shape shape_team(const problem& p, index_t slots, index_t state_size) {
   return team;
 }
 
+// A kept axis that an input ignores, although its terms lie far apart for neighbouring outputs, as
+// in all distances between two sets of points; -1 if there is none.
+int axis_that_repeats(const iteration& loops, std::uint32_t reduced) {
+  const int inner = std::countr_one(reduced);
+  for (int axis = inner + 1; axis < loops.rank; ++axis) {
+    const auto repeats = [&](const port& p) {
+      return p.what == port::role::memory && p.stride[axis] == 0 && std::abs(p.stride[inner]) > 16;
+    };
+    if (!has_axis(reduced, axis) && std::ranges::any_of(loops.ports, repeats)) return axis;
+  }
+  return -1;
+}
+
 // A thread's slots are terms of one output if it is in a team, and otherwise outputs.
 reduce_plan plan_walks(const iteration& loops, std::uint32_t reduced, index_t slots,
                        const team_shape* team) {
   reduce_plan plan{};
   walk_builder over_outputs(loops, ~reduced);
   walk_builder over_terms(loops, reduced);
-  (team != nullptr ? over_terms : over_outputs)
-      .take_slots(slots, team != nullptr ? team->terms : warp);
+  if (team != nullptr) {
+    over_terms.take_slots(slots, team->terms);
+  } else if (const int axes[] = {axis_that_repeats(loops, reduced), -1}; axes[0] >= 0) {
+    // A warp covers a patch, and so loads from a quarter as many lines of the cache.
+    over_outputs.take_slots(slots, warp / 4);
+    over_outputs.take_run(axes, loops.extent[axes[0]]);
+  } else {
+    over_outputs.take_slots(slots, warp);
+  }
   plan.slots = start_slots(loops);
   plan.kept = over_outputs.finish(1, plan.slots);
   plan.reduced = over_terms.finish(1, plan.slots);
