@@ -14,14 +14,6 @@ namespace {
 
 constexpr index_t cost_of_a_thread = 32768;  // waking one takes as long as touching these elements
 
-bool in_parallel_region() {
-#ifdef KOKKOS_ENABLE_OPENMP
-  return omp_get_level() > 0;
-#else
-  return false;
-#endif
-}
-
 struct shares {
   void run_one(index_t task) const { run(work, items * task / count, items * (task + 1) / count); }
 
@@ -54,6 +46,14 @@ void run_shares(backend& where, const char* label, shares all, bool all_or_none)
 }
 
 }  // namespace
+
+bool in_parallel_region() {
+#ifdef KOKKOS_ENABLE_OPENMP
+  return omp_get_level() > 0;
+#else
+  return false;
+#endif
+}
 
 void share_out(backend& where, const char* label, index_t items, index_t cost, range_function run,
                const void* work, bool all_or_none) {

@@ -45,6 +45,8 @@ namespace kokkos_kernels {
 
 /// Whether it was built to pass gemm, gemv and ger in this space on to a vendor's BLAS.
 bool reaches_vendor(const backend& where);
+/// Whether it has a ger for this space that is worth calling, and that may be called here.
+bool has_ger(const backend& where);
 /// Whether its gemm would sum with atomics, and so differ from run to run.
 bool would_use_atomics(const backend& where, const blas_product& p);
 

@@ -4,6 +4,7 @@
 #include <knd/linalg/factors.hpp>
 
 #include "engine/host_tasks.hpp"
+#include "engine/iteration.hpp"
 #include "linalg/stacks.hpp"
 
 namespace knd::detail::linalg {
@@ -87,28 +88,56 @@ void gemv_by_columns(const stacked_product& p, const factors<T>& by, index_t fir
 }
 
 template <class T>
-void ger_by_rows(const stacked_product& p, const factors<T>& by, index_t first, index_t last) {
-  const T* const y = &entry<T>(p.b, 0, 0);
-  for (index_t i = first; i < last; ++i) {
-    const T x = by.alpha * entry<T>(p.a, i, 0);
-    T* const row = &entry<T>(p.c, i, 0);
+double dot_of_block(const T* x, const T* y, index_t n) {
+  constexpr int lanes = 32;
+  constexpr index_t ahead = 2048;  // bytes, to prefetch at
+  double sums[lanes] = {};
+  index_t i = 0;
+  for (; i + lanes <= n; i += lanes) {
+    for (index_t j = 0; j < lanes; j += cache_line / index_t{sizeof(T)}) {
+      for (const T* values : {x, y}) {
+        __builtin_prefetch(
+            address(shifted(reinterpret_cast<std::uintptr_t>(values + i + j), ahead)));
+      }
+    }
 #pragma omp simd
-    for (index_t j = 0; j < p.n; ++j) row[j] += x * y[j];
+    for (int j = 0; j < lanes; ++j) sums[j] += double{x[i + j]} * y[i + j];
   }
+  double total = 0;
+  for (; i < n; ++i) total += double{x[i]} * y[i];
+  for (const double sum : sums) total += sum;
+  return total;
+}
+
+/// Fixed blocks, joined pairwise, give the same bits on any number of threads.
+template <class T>
+T dot_of_vectors(backend& where, const T* x, const T* y, index_t n) {
+  constexpr index_t block = 32768;
+  const index_t blocks = ceil_div(n, block);
+  scratch memory;
+  auto* const sums = memory.items<double>(blocks);
+  share_out(where, "knd::dot", blocks, n, [&](index_t first, index_t last) {
+    for (index_t b = first; b < last; ++b) {
+      sums[b] = dot_of_block(x + b * block, y + b * block, std::min(block, n - b * block));
+    }
+  });
+  for (index_t gap = 1; gap < blocks; gap *= 2) {
+    for (index_t b = 0; b + gap < blocks; b += 2 * gap) sums[b] += sums[b + gap];
+  }
+  return static_cast<T>(sums[0]);
 }
 
 template <class T>
 using row_loop = void (*)(const stacked_product&, const factors<T>&, index_t, index_t);
 
 /// Shares the rows among threads, in multiples of `granule`.
-bool run_rows(const char* label, dtype type, backend& where, const stacked_product& p,
-              const scaling& by, index_t granule, row_loop<float> floats,
-              row_loop<double> doubles) {
+bool run_rows(dtype type, backend& where, const stacked_product& p, const scaling& by,
+              index_t granule, row_loop<float> floats, row_loop<double> doubles) {
   const auto run = [&]<class T>(row_loop<T> loop) {
-    share_out_writes(where, label, ceil_div(p.m, granule), p.m * p.n * p.k,
-                     [&](index_t from, index_t to) {
-                       loop(p, factors<T>(by), from * granule, std::min(to * granule, p.m));
-                     });
+    const auto rows = [&](index_t from, index_t to) {
+      loop(p, factors<T>(by), from * granule, std::min(to * granule, p.m));
+    };
+    share_out_writes(where, "knd::gemv", ceil_div(p.m, granule), p.m * p.k, rows);
   };
   if (type == dtype_of<float>) {
     run(floats);
@@ -122,20 +151,28 @@ bool run_rows(const char* label, dtype type, backend& where, const stacked_produ
 
 }  // namespace
 
+strided host_dot(dtype type, const strided& x, const strided& y) {
+  strided result = allocate(*x.where, type.itemsize, shape(), "dot");
+  const auto run = [&]<class T>(T* total) {
+    *total = dot_of_vectors(*x.where, reinterpret_cast<const T*>(x.data),
+                            reinterpret_cast<const T*>(y.data), x.size());
+  };
+  if (type == dtype_of<float>) {
+    run(reinterpret_cast<float*>(result.data));
+  } else {
+    run(reinterpret_cast<double*>(result.data));
+  }
+  return result;
+}
+
 bool try_host_gemv(dtype type, backend& where, stacked_product p, const scaling& by) {
   if (p.m == 1) transpose(p);
   if (p.m < shortest_line) return false;  // the engine splits the sums of so few rows
   if (p.a.column_step == type.itemsize && p.b.row_step == type.itemsize) {
-    return run_rows("knd::gemv", type, where, p, by, 4, gemv_by_rows, gemv_by_rows);
+    return run_rows(type, where, p, by, 4, gemv_by_rows, gemv_by_rows);
   }
   return p.a.row_step == type.itemsize &&
-         run_rows("knd::gemv", type, where, p, by, 128, gemv_by_columns, gemv_by_columns);
-}
-
-bool try_host_ger(dtype type, backend& where, stacked_product p, const scaling& by) {
-  if (p.c.column_step != type.itemsize) transpose(p);
-  return p.c.column_step == type.itemsize && p.b.column_step == type.itemsize &&
-         run_rows("knd::ger", type, where, p, by, 1, ger_by_rows, ger_by_rows);
+         run_rows(type, where, p, by, 128, gemv_by_columns, gemv_by_columns);
 }
 
 }  // namespace knd::detail::linalg

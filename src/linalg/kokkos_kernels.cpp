@@ -10,6 +10,7 @@
 #include <mutex>
 
 #include "core/gpu_runtime.hpp"
+#include "engine/host_tasks.hpp"
 #include "linalg/blas.hpp"
 
 namespace knd::detail::linalg::kokkos_kernels {
@@ -28,10 +29,9 @@ constexpr bool has_vendor =
 #endif
     false;
 
-template <class Data, class Space>
-using view =
-    Kokkos::View<Data, Kokkos::LayoutLeft, Kokkos::Device<execution_t<Space>, memory_t<Space>>,
-                 Kokkos::MemoryUnmanaged>;
+template <class Data, class Space, class Layout = Kokkos::LayoutLeft>
+using view = Kokkos::View<Data, Layout, Kokkos::Device<execution_t<Space>, memory_t<Space>>,
+                          Kokkos::MemoryUnmanaged>;
 
 template <class T, class Space>
 view<T*, Space> vector_view(std::byte* data, index_t length) {
@@ -68,6 +68,17 @@ void dispatch(const char* operation, const backend& where, dtype type, const Bod
   }
 }
 
+/// Without a BLAS, its ger gives each host thread whole rows, so these must be the dense lines.
+template <class T>
+void ger_by_rows(const blas_product& p) {
+  const view<T**, host, Kokkos::LayoutRight> padded(reinterpret_cast<T*>(p.c.data), p.n,
+                                                    p.c.leading);
+  KokkosBlas::ger(current_instance<execution_t<host>>(), "T", factors<T>(p.by).alpha,
+                  vector_view<const T, host>(p.b.data, p.n),
+                  vector_view<const T, host>(p.a.data, p.m),
+                  Kokkos::subview(padded, Kokkos::ALL, Kokkos::pair(0, p.m)));
+}
+
 template <class T>
 struct narrowing {
   KOKKOS_FUNCTION void operator()(int /*unused*/) const { *to = convert<T>(*from); }
@@ -75,21 +86,59 @@ struct narrowing {
   T* to;
 };
 
+/// The real part of a complex sum, and the product of an odd element at the end, if there is one.
+struct real_total {
+  KOKKOS_FUNCTION void operator()(int /*unused*/) const {
+    *to = static_cast<float>(from->real() + (x != nullptr ? double{*x} * *y : 0.0));
+  }
+  const Kokkos::complex<double>* from;
+  const float *x, *y;
+  float* to;
+};
+
+/// The sum for the first `length` elements of type T, in an array of wide_t<T>.
 template <class T, class Space>
-void dot_into(const strided& result, const strided& x, const strided& y) {
-  if constexpr (!runs_on_host<Space>) {
-    using wide = wide_t<T>;
-    const auto instance = current_instance<execution_t<Space>>();
-    const strided total =
-        std::is_same_v<wide, T> ? result : allocate(*x.where, sizeof(wide), shape(), "dot");
-    const view<wide, Space> sum(reinterpret_cast<wide*>(total.data));
-    KokkosBlas::dot(instance, sum, vector_view<const T, Space>(x.data, x.size()),
-                    vector_view<const T, Space>(y.data, y.size()));
-    if constexpr (!std::is_same_v<wide, T>) {
-      using policy = Kokkos::RangePolicy<execution_t<Space>, Kokkos::IndexType<int>>;
-      Kokkos::parallel_for("knd::narrow", policy(instance, 0, 1),
-                           narrowing<T>{sum.data(), reinterpret_cast<T*>(result.data)});
+strided wide_dot(const strided& x, const strided& y, index_t length) {
+  strided total = allocate(*x.where, sizeof(wide_t<T>), shape(), "dot");
+  KokkosBlas::dot(current_instance<execution_t<Space>>(),
+                  view<wide_t<T>, Space>(reinterpret_cast<wide_t<T>*>(total.data)),
+                  vector_view<const T, Space>(x.data, length),
+                  vector_view<const T, Space>(y.data, length));
+  return total;
+}
+
+template <class T>
+T* first_of(const strided& a) {
+  return reinterpret_cast<T*>(a.data);
+}
+
+template <class T, class Space>
+strided dot_in(const strided& x, const strided& y) {
+  if constexpr (std::is_same_v<wide_t<T>, T>) {
+    return wide_dot<T, Space>(x, y, x.size());
+  } else {
+    strided result = allocate(*x.where, sizeof(T), shape(), "dot");
+    const auto finish = [](const auto& kernel) {
+      Kokkos::parallel_for("knd::narrow", thread_range<execution_t<Space>>(1), kernel);
+    };
+    if constexpr (std::is_same_v<T, float>) {
+      // Its threads load one element at a time, and 4 bytes are too few to keep the memory busy.
+      // Two floats are one complex number, and their two products the real part of its own.
+      using pair = Kokkos::complex<float>;
+      const index_t last = x.size() - 1;
+      const auto starts =
+          reinterpret_cast<std::uintptr_t>(x.data) | reinterpret_cast<std::uintptr_t>(y.data);
+      if (starts % sizeof(pair) == 0) {
+        const strided total = wide_dot<pair, Space>(x, y, x.size() / 2);
+        finish(real_total{first_of<wide_t<pair>>(total),
+                          last % 2 == 0 ? first_of<T>(x) + last : nullptr, first_of<T>(y) + last,
+                          first_of<T>(result)});
+        return result;
+      }
     }
+    const strided total = wide_dot<T, Space>(x, y, x.size());
+    finish(narrowing<T>{first_of<wide_t<T>>(total), first_of<T>(result)});
+    return result;
   }
 }
 
@@ -125,7 +174,16 @@ void gemv(const backend& where, const blas_product& p) {
   });
 }
 
+// Its own loop on a host is a parallel_for, which Kokkos cannot nest.
+bool has_ger(const backend& where) {
+  return reaches_vendor(where) || (where.on_host() && !in_parallel_region());
+}
+
 void ger(const backend& where, const blas_product& p) {
+  if (!reaches_vendor(where)) {
+    with_blas_type(p.type, [&]<class T>(T) { ger_by_rows<T>(p); });
+    return;
+  }
   dispatch("ger", where, p.type, [&]<class Space, class T>(Space, T) {
     KokkosBlas::ger(current_instance<execution_t<Space>>(), "T", factors<T>(p.by).alpha,
                     vector_view<const T, Space>(p.a.data, p.m),
@@ -137,9 +195,13 @@ void ger(const backend& where, const blas_product& p) {
 // On a host its loop is one scalar chain a thread, whose bits depend on the number of threads.
 bool has_dot(const backend& where) { return !where.on_host() && &where == &device_backend(); }
 
-strided dot(dtype type, const strided& x, const strided& y) {
-  strided result = allocate(*x.where, type.itemsize, shape(), "dot");
-  with_blas_type(type, [&]<class T>(T) { dot_into<T, device>(result, x, y); });
+strided dot([[maybe_unused]] dtype type, const strided& x, [[maybe_unused]] const strided& y) {
+  strided result(*x.where, type.itemsize);
+  [&]<class Space>(Space) {
+    if constexpr (!runs_on_host<Space>) {
+      with_blas_type(type, [&]<class T>(T) { result = dot_in<T, Space>(x, y); });
+    }
+  }(device{});
   return result;
 }
 

@@ -22,9 +22,10 @@ bool is_small(const stacked_product& p, const backend& where) {
          std::max({p.m, p.n, p.k}) <= longest_side_in_host_batch;
 }
 
-/// A GPU's BLAS runs a large ger well below the memory's speed, which the engine reaches.
-bool is_large_device_ger(const stacked_product& p, const backend& where) {
-  return !where.on_host() && p.m * p.n >= index_t{1} << 22;
+/// A GPU's BLAS is slow on a large ger whose lines do not start where the cache's do.
+bool is_ragged_device_ger(const stacked_product& p, const backend& where) {
+  const auto starts = reinterpret_cast<index_t>(p.c.data) | std::max(p.c.row_step, p.c.column_step);
+  return !where.on_host() && p.m * p.n >= index_t{1} << 22 && starts % 32 != 0;
 }
 
 /// Whether the sums are so long and few that they must be split to keep the threads busy.
@@ -62,17 +63,19 @@ strided reduce_stacks(const product_kernels& kernels, const strided& a, const st
 
 strided inner_product(const product_kernels& kernels, const strided& a, const strided& b,
                       std::uint32_t mask, bool conjugate) {
+  const bool is_real = kernels.type.kind == kind::floating;
+  const bool streams = a.where->on_host() && is_real;
   // Kokkos Kernels' dot always conjugates, and strides through its vectors with an int.
-  if (kokkos_kernels::has_dot(*a.where) && is_blas_type(kernels.type) &&
-      (conjugate || kernels.type.kind == kind::floating) && a.extents == b.extents &&
-      a.size() > 0 && a.size() <= INT_MAX / 2 && is_contiguous(a, order::c) &&
-      is_contiguous(b, order::c)) {
+  const bool passes_on =
+      kokkos_kernels::has_dot(*a.where) && (conjugate || is_real) && a.size() <= INT_MAX / 2;
+  if ((streams || passes_on) && is_blas_type(kernels.type) && a.extents == b.extents &&
+      a.size() > 0 && is_contiguous(a, order::c) && is_contiguous(b, order::c)) {
     shape kept;
     for (int axis = 0; axis < a.rank(); ++axis) {
       if (!has_axis(mask, axis)) kept.push_back(a.extents[axis]);
     }
     if (element_count(kept, "dot") == 1) {
-      return reshaped(kokkos_kernels::dot(kernels.type, a, b), kept);
+      return reshaped((streams ? host_dot : kokkos_kernels::dot)(kernels.type, a, b), kept);
     }
   }
   return kernels.sum_products(a, b, mask, conjugate);
@@ -94,10 +97,9 @@ bool try_multiply_into(const product_kernels& kernels, const strided& a, const s
   } else if (is_small(p, where)) {
     run_tiles(kernels, where, p, by);
   } else if (p.k == 1) {
-    const bool is_ger = is_single && beta_is_one(type, by) && !is_large_device_ger(p, where);
-    const bool done = is_ger && (passes_on ? try_ger(type, where, p, by)
-                                           : where.on_host() && try_host_ger(type, where, p, by));
-    if (!done) kernels.scale_products(a, b, c, by);
+    const bool is_ger = is_single && beta_is_one(type, by) && kokkos_kernels::has_ger(where) &&
+                        !is_ragged_device_ger(p, where);
+    if (!is_ger || !try_ger(type, where, p, by)) kernels.scale_products(a, b, c, by);
   } else if (p.m == 1 || p.n == 1) {
     return is_single && (passes_on ? try_gemv(type, where, p, by)
                                    : where.on_host() && try_host_gemv(type, where, p, by));

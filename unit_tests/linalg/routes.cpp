@@ -33,7 +33,7 @@ const std::string tiles = "knd::matmul", reduction = "knd::dot";
 const std::string direct = calls_vendor ? "knd::gemm[" : passes_on ? "KokkosBlas::gemm[TPL" : tiles;
 const std::string gemm = passes_on ? "KokkosBlas::gemm[TPL" : direct;
 const std::string gemv = passes_on ? "KokkosBlas::gemv[TPL" : on_gpu ? reduction : "knd::gemv";
-const std::string ger = passes_on ? "KokkosBlas::ger[TPL" : "knd::ger";
+const std::string ger = passes_on ? "KokkosBlas::ger[TPL" : on_gpu ? "knd::ger" : "KokkosBlas::ger";
 
 /// The regions and kernels of some work, which must not make the host wait for a GPU.
 std::vector<std::string> labels_of(const std::function<void()>& work) {
@@ -101,10 +101,12 @@ TEST(Routes, SmallMatricesAndIntegersTakeTheTiles) {
               ElementsAre(tiles));
 }
 
-TEST(Routes, AGpuRunsALargeGerOnTheEngine) {
+TEST(Routes, AGpuRunsALargeGerWithRaggedLinesOnTheEngine) {
+  const auto ragged = knd::ones<float>({2049, 2049}), z = knd::ones<float>({2049});
+  EXPECT_THAT(labels_of([&] { knd::ger(2, z, z, ragged); }), only(on_gpu ? "knd::ger" : ger));
   const auto a = knd::ones<float>({2048, 2048}), x = knd::ones<float>({2048});
   EXPECT_THAT(route(a, x), only(gemv));
-  EXPECT_THAT(labels_of([&] { knd::ger(2, x, x, a); }), only(on_gpu ? "knd::ger" : ger));
+  EXPECT_THAT(labels_of([&] { knd::ger(2, x, x, a); }), only(ger));
   const auto y = knd::copy(x);
   knd::gemv(2, a, x, 3, y);
   EXPECT_THAT(y.to_vector(), Each(2 * 5 * 2048 + 3));
