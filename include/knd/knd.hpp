@@ -6,6 +6,7 @@
 #include <knd/linalg.hpp>
 #include <knd/nn.hpp>
 #include <knd/random.hpp>
+#include <knd/record.hpp>
 #if KND_HAS_DLPACK
 #include <knd/dlpack.hpp>
 #endif

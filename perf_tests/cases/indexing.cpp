@@ -5,66 +5,78 @@ namespace {
 
 using knd::_, knd::roll;
 
+// As if loaded or computed by knd: the harness fills its inputs through a pointer, and knd checks
+// such indices at every use.
+knd::array<std::int64_t> indices(const knd::shape& extents, std::int64_t bound, int seed = 0) {
+  return knd::copy(integers(extents, bound, seed));
+}
+
 KND_BENCHMARK(take_rows) {
   const std::int64_t rows = N / 64;
   const auto a = input({rows, 64});
-  const auto i = integers({rows}, rows);
+  const auto i = indices({rows}, rows);
   measure(8 * a.size(), [&] { return knd::take(a, i, 0); });
 }
 
 KND_BENCHMARK(take_columns) {
   const auto a = input({S, S});
-  const auto i = integers({S}, S);
+  const auto i = indices({S}, S);
   measure(8 * N, [&] { return a(_, i); });
 }
 
 KND_BENCHMARK(take_along_rows) {
   const auto a = input({S, S});
-  const auto i = integers({S, S}, S);
+  const auto i = indices({S, S}, S);
   measure(16 * N, [&] { return knd::take_along_axis(a, i, 1); });
 }
 
 void measure_gather(std::int64_t n) {
   const auto a = input({n});
-  const auto i = integers({n}, n);
+  const auto i = indices({n}, n);
   measure(16 * n, [&] { return a(i); });
 }
 
 KND_BENCHMARK(gather) { measure_gather(N / 4); }
 
-// These do what CuPy's subscripts do: wrap an index that is out of range, and let any write stay.
-void measure_unchecked(std::int64_t n, bool writes) {
-  const auto a = input({n}), values = input({n}, 1);
-  const auto i = integers({n}, n);
+// Indices that have just been computed must be checked anew, and the host waits for that.
+void measure_fresh_gather(std::int64_t n) {
+  const auto a = input({n});
+  const auto i = indices({n}, n);
+  measure(32 * n, [&] { return a(n - 1 - i); });
+}
 
+KND_BENCHMARK(gather_fresh) { measure_fresh_gather(N / 4); }
+KND_BENCHMARK(gather_fresh_1k) { measure_fresh_gather(extent(1000)); }
+
+// As with CuPy's subscripts, any one of several writes to an element may stay.
+void measure_unordered(std::int64_t n) {
+  const auto a = input({n}), values = input({n}, 1);
+  const auto i = indices({n}, n);
   measure(16 * n, [&] {
-    if (!writes) return knd::take(a, i, knd::mode::wrap).eval();
-    knd::put(a, i, values, 0, knd::mode::wrap, knd::unordered);
+    knd::put(a, i, values, 0, knd::mode::raise, knd::unordered);
     return a;
   });
 }
 
-KND_BENCHMARK(gather_wrap) { measure_unchecked(N / 4, false); }
-KND_BENCHMARK(gather_wrap_1k) { measure_unchecked(extent(1000), false); }
-KND_BENCHMARK(scatter_unordered) { measure_unchecked(N / 4, true); }
-KND_BENCHMARK(scatter_unordered_1k) { measure_unchecked(extent(1000), true); }
+KND_BENCHMARK(scatter_unordered) { measure_unordered(N / 4); }
+KND_BENCHMARK(scatter_unordered_1k) { measure_unordered(extent(1000)); }
 
 KND_BENCHMARK(gather_pairs) {
   const auto a = input({S / 4, S / 4});
-  const auto i = integers({N / 4}, S / 4), j = integers({N / 4}, S / 4, 1);
+  const auto i = indices({N / 4}, S / 4), j = indices({N / 4}, S / 4, 1);
   measure(20 * i.size(), [&] { return a(i, j); });
 }
 
 KND_BENCHMARK(bond_vectors) {
   const std::int64_t n = N / 16;
   const auto x = input({n, 3});
-  const auto i = integers({n}, n), j = integers({n}, n, 1);
+  const auto i = indices({n}, n), j = indices({n}, n, 1);
   measure(40 * n, [&] { return x(i) - x(j); });
 }
 
 void measure_scatter(std::int64_t n, const knd::shape& extents) {
   const auto a = input(extents), values = input(extents, 1);
-  const auto i = integers({n}, n);
+  const auto i = indices({n}, n);
   measure(8 * (a.size() + n), [&] {
     a(i) = values;
     return a;

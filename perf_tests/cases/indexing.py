@@ -23,6 +23,9 @@ def cases(xp: Any, s: Sizes) -> dict[str, Case]:
     def gather_case(n: int) -> Case:
         return Case(lambda a, i: a[i], Input(n), Input(n, bound=n))
 
+    def fresh_case(n: int) -> Case:
+        return Case(lambda a, i: a[n - 1 - i], Input(n), Input(n, bound=n))
+
     def scatter_case(n: int, *row: int, checked: bool = True) -> Case:
         inputs = Input(n, *row), Input(n, *row, seed=1), Input(n, bound=n)
         return Case(scatter, *inputs, checked=checked, jax=lambda a, values, i: a.at[i].set(values))
@@ -62,8 +65,8 @@ def cases(xp: Any, s: Sizes) -> dict[str, Case]:
             torch=lambda a, i: a.gather(1, i),
         ),
         "gather": gather_case(N // 4),
-        "gather_wrap": gather_case(N // 4),
-        "gather_wrap_1k": gather_case(e(1000)),
+        "gather_fresh": fresh_case(N // 4),
+        "gather_fresh_1k": fresh_case(e(1000)),
         "scatter_unordered": scatter_case(N // 4, checked=False),
         "scatter_unordered_1k": scatter_case(e(1000), checked=False),
         "gather_pairs": Case(

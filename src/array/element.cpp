@@ -22,6 +22,12 @@ strided scalar_at(strided a, std::span<const index_t> indices) {
   return a;
 }
 
+std::byte* exposed_element(const strided& a, std::span<const index_t> indices) {
+  std::byte* const address = element_address(a, indices);
+  a.memory->expose();
+  return address;
+}
+
 void require_rebindable(const strided& name) {
   if (!name.memory || !name.memory->is_foreign()) return;
   fail<usage_error>("array",

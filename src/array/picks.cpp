@@ -46,6 +46,7 @@ remainder apply_basic_parts(const strided& a, std::span<const advanced_part> par
   for (const advanced_part& part : parts) unnamed -= axes_consumed(part);
 
   std::vector<subscript> basic;
+  basic.reserve(parts.size());
   std::vector<indexed_axis> indexed;
   int in_array = 0;
   int in_view = 0;
@@ -168,7 +169,7 @@ strided listed(const list& items) {
 
 picks subscript_picks(const strided& a, std::span<const advanced_part> parts,
                       const gather_kernels& kernels) {
-  const auto [view, indexed, place] = apply_basic_parts(a, parts);
+  auto [view, indexed, place] = apply_basic_parts(a, parts);
   const shape common = common_shape(indexed);
   const bool none = element_count(common, "array") == 0;  // and then NumPy checks no index
 
@@ -187,7 +188,7 @@ picks subscript_picks(const strided& a, std::span<const advanced_part> parts,
     drop_axes(first, at->in_view, at->count());
   }
 
-  axis_indices one = all.front();
+  axis_indices one = all.size() > 1 ? all.front() : std::move(all.front());
   if (all.size() > 1 && view.size() > 0 && !none) {
     one = combine(all, first, kernels);
   } else if (all.size() > 1) {  // nothing is picked, so no index is ever read
@@ -195,9 +196,12 @@ picks subscript_picks(const strided& a, std::span<const advanced_part> parts,
   }
   interleave(first, one.indices, place, "array");
   const bool distinct = indexed.size() == 1 && indexed.front().part->what == kind::mask;
-  return {
-      view,     std::move(first), std::move(one.indices), {{one.extent, mode::raise}, one.stride},
-      distinct, &kernels};
+  return {std::move(view),
+          std::move(first),
+          std::move(one.indices),
+          {{one.extent, mode::raise}, one.stride},
+          distinct,
+          &kernels};
 }
 
 strided view_under_mask(const strided& a, std::span<const advanced_part> parts) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <Kokkos_Core.hpp>
+#include <knd/core/error.hpp>
 
 #if defined(KOKKOS_ENABLE_CUDA)
 #define KND_RUNTIME(name) cuda##name
@@ -10,6 +11,16 @@
 #elif defined(KOKKOS_ENABLE_HIP)
 #define KND_RUNTIME(name) hip##name
 #define KND_OF_INSTANCE(name) hip_##name
+#endif
+
+#ifdef KND_RUNTIME
+namespace knd::detail {
+
+inline void check_runtime(KND_RUNTIME(Error_t) status, const char* operation) {
+  if (status != KND_RUNTIME(Success)) fail<error>(operation, KND_RUNTIME(GetErrorString)(status));
+}
+
+}  // namespace knd::detail
 #endif
 
 // Whether sorts and products go to the GPU vendor's libraries.

@@ -10,6 +10,7 @@
 #include <optional>
 
 #include "core/marker.hpp"
+#include "core/recorder.hpp"
 
 namespace knd::detail {
 
@@ -70,6 +71,10 @@ void follow(const lane_pointer& earlier) {
 }
 
 lane_record* record_of(const strided& a) {
+  if (active_recorder != nullptr) {
+    active_recorder->note_use(a);
+    if (active_recorder->fenced) return nullptr;
+  }
   if (!lanes_in_use() || !a.memory || a.where->on_host() || !Kokkos::is_initialized())
     return nullptr;
   return &a.memory->view().lanes;
@@ -114,8 +119,15 @@ void order_read(const strided& a) {
   readers.push_back(own);
 }
 
+void hand_out(const strided& a, bool writable) {
+  refuse_in_recording("array", "hand out an address, since it holds only knd's own kernels");
+  (writable ? order_write : order_read)(a);
+  if (writable && a.memory) a.memory->expose();
+}
+
 lane_scope::lane_scope(const execution& instance) {
   require_kokkos("on");
+  refuse_in_recording("on", "change its instance");
   marker::require_default_device(instance);
   own_ = std::make_shared<lane>(instance);
   any_lane = true;

@@ -34,9 +34,7 @@ class marker {
   }
 
  private:
-  static void check(KND_RUNTIME(Error_t) status) {
-    if (status != KND_RUNTIME(Success)) fail<error>("on", KND_RUNTIME(GetErrorString)(status));
-  }
+  static void check(KND_RUNTIME(Error_t) status) { check_runtime(status, "on"); }
 
   KND_RUNTIME(Event_t) event_ {};
 };

@@ -5,6 +5,8 @@
 #include <knd/core/storage.hpp>
 #include <utility>
 
+#include "core/recorder.hpp"
+
 namespace knd::detail {
 
 /// An array that a lazy expression reads, linked into its storage's list while it lives.
@@ -36,6 +38,8 @@ struct reader {
 
 void note_write(const strided& written) {
   if (!written.memory) return;
+  written.memory->drop_stamp();
+  if (active_recorder != nullptr) active_recorder->note_write(written);
   reader_list& list = written.memory->readers();
   const std::lock_guard lock(list.mutex);
   for (reader* r = list.first; r != nullptr; r = r->next) {

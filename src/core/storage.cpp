@@ -5,6 +5,7 @@
 
 #include "core/lane.hpp"
 #include "core/pool.hpp"
+#include "core/recorder.hpp"
 
 namespace knd::detail {
 
@@ -34,6 +35,7 @@ backend::backend(bool host_loops) : on_host_(host_loops), pool_(std::make_unique
 backend::~backend() = default;
 
 void backend::upload(void* to, const void* from_host, std::size_t bytes) const {
+  if (!on_host_) refuse_wait("to_device");
   start_upload(to, from_host, bytes);
   if (!on_host_) wait();
 }
@@ -55,6 +57,18 @@ storage::~storage() {
 std::byte* storage::data() const { return owner_->bytes.data(); }
 
 bool storage::is_exported() const { return owner_->bytes.use_count() > 1; }
+
+std::uint64_t storage::stamp() {
+  static std::atomic<std::uint64_t> last = 0;
+  if (is_foreign() || exposed_.load(std::memory_order_relaxed)) return 0;
+  if (stamp_ == 0) stamp_ = ++last;
+  return stamp_;
+}
+
+void storage::expose() {
+  // Threads that all take elements of one array must not fight over this line of the cache.
+  if (!exposed_.load(std::memory_order_relaxed)) exposed_ = true;
+}
 
 reader_list& storage::readers() {
   // Two wrappers may cover the same memory of the user's, so all of them share one list.

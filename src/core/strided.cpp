@@ -4,6 +4,8 @@
 #include <knd/core/storage.hpp>
 #include <knd/core/strided.hpp>
 
+#include "core/recorder.hpp"
+
 namespace knd::detail {
 
 strided::strided(backend& space, int item_bytes)
@@ -79,7 +81,9 @@ strided allocate(backend& where, int itemsize, const shape& extents, const char*
     }
   }
   if (count > 0) {
-    result.memory = std::make_shared<storage>(where, static_cast<std::size_t>(stride), operation);
+    const auto bytes = static_cast<std::size_t>(stride);
+    result.memory = active_recorder != nullptr ? active_recorder->temporary(where, bytes, operation)
+                                               : std::make_shared<storage>(where, bytes, operation);
     result.data = result.memory->data();
   }
   return result;

@@ -159,7 +159,7 @@ dlpack_ptr export_tensor(strided a, exchanged_type element) {
   const DLDevice place = device_of(*a.where, "to_dlpack");
   const shape strides = element_strides(a, "to_dlpack");
   const bool read_only = element.read_only || is_broadcast(a);
-  if (!read_only) order_write(a);  // the consumer may write what other instances still read
+  hand_out(a, !read_only);
   a.where->wait();
 
   auto* const whole = new exported{{}, std::move(a), strides};

@@ -65,7 +65,7 @@ void run_through_copies(std::span<const strided> targets, const elementwise_kern
 
 }  // namespace
 
-void require_writable(const strided& target, const shape& source, const char* operation) {
+void begin_write(const strided& target, const shape& source, const char* operation) {
   const int lead = target.rank() - source.size();
   for (int axis = 0; axis < source.size(); ++axis) {
     if (source[axis] != 1 && (lead + axis < 0 || source[axis] != target.extents[lead + axis])) {
@@ -124,6 +124,11 @@ strided evaluate(backend& where, int itemsize, const elementwise_kernel& kernel,
   return result;
 }
 
+void evaluate_corner(const strided& target, const elementwise_kernel& kernel,
+                     std::span<const operand> reads) {
+  run(*target.where, target.extents, {&target, 1}, kernel, reads, false);
+}
+
 void for_each(backend& where, const elementwise_kernel& kernel, const operands& reads) {
   run(where, reads.extents(), {}, kernel, reads.list("for_each"), false);
 }
@@ -133,7 +138,7 @@ void assign(std::span<const strided> targets, const elementwise_kernel& kernel,
   std::vector<operand> list = reads.list("assign");
   const strided& first = targets.front();
   for (const strided& target : targets) {
-    require_writable(target, reads.extents(), "assign");
+    begin_write(target, reads.extents(), "assign");
     if (target.extents != first.extents) {
       fail<shape_error>("fuse", "the targets have shapes ", first.extents, " and ", target.extents);
     }

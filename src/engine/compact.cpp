@@ -7,6 +7,7 @@
 #include <knd/engine/count_true.hpp>
 #include <numeric>
 
+#include "core/recorder.hpp"
 #include "engine/flat.hpp"
 #include "engine/host_tasks.hpp"
 
@@ -113,6 +114,7 @@ shape c_order(const operands& reads) { return axis_order(reads.extents().size(),
 
 selection select_on_host(backend& where, const elementwise_kernel& mask, const operands& reads,
                          const char* operation) {
+  refuse_wait(operation);  // as a device would
   const index_t size = element_count(reads.extents(), operation);
   const index_t blocks = ceil_div(size, block);
   selection chosen{reads.extents(), 0,

@@ -6,6 +6,7 @@
 #include <knd/engine/run.hpp>
 #include <utility>
 
+#include "core/recorder.hpp"
 #include "engine/planners.hpp"
 #include "engine/transfer.hpp"
 #include "engine/writes.hpp"
@@ -64,6 +65,7 @@ void transfer(const strided& target, const strided& source) {
 }
 
 void copy_across(const strided& target, const strided& source) {
+  refuse_wait("copy");
   if (!target.where->on_host() && !source.where->on_host()) {
     copy_across(target, copy_of(source, host_backend()));
     return;
@@ -130,7 +132,7 @@ bool fill_with_words(const strided& target, const void* value) {
 
 void copy_into(const strided& target, const strided& source, const char* operation) {
   require_kokkos(operation);
-  require_writable(target, source.extents, operation);
+  begin_write(target, source.extents, operation);
   if (!may_overlap(target, source)) {
     copy_elements(target, source);
   } else if (!same_elements(target, source)) {
@@ -164,7 +166,7 @@ strided reshaped(const strided& source, const shape& extents, order layout) {
 
 void fill(const strided& target, const void* value) {
   require_kokkos("fill");
-  require_writable(target, shape(), "fill");
+  begin_write(target, shape(), "fill");
   if (target.size() == 0) return;
   if (target.where->on_host()) {
     // A copy, since the value may be one of the target's own elements.
@@ -179,6 +181,7 @@ void fill(const strided& target, const void* value) {
 
 void read_elements(const strided& source, void* to_host) {
   require_kokkos("to_host");
+  refuse_wait("item");
   if (source.size() == 1) {
     order_read(source);
     source.where->download(to_host, source.data, static_cast<std::size_t>(source.itemsize));
@@ -188,6 +191,7 @@ void read_elements(const strided& source, void* to_host) {
 }
 
 strided copy_from_host(backend& where, int itemsize, const shape& extents, const void* from_host) {
+  refuse_wait("array");
   return copy_of(borrowed(from_host, itemsize, extents), where, order::c);
 }
 

@@ -98,6 +98,10 @@ iteration::iteration(const shape& extents, std::size_t expected_ports) : rank(ex
 
 void iteration::add(const strided& array, port::role what) {
   order_read(array);
+  add_port(array, what);
+}
+
+void iteration::add_port(const strided& array, port::role what) {
   port& p = ports.emplace_back();
   p.base = reinterpret_cast<std::uintptr_t>(array.data);
   p.itemsize = array.itemsize;
@@ -110,8 +114,8 @@ void iteration::add(const strided& array, port::role what) {
 
 void iteration::add(std::span<const operand> reads) {
   for (const operand& read : reads) {
-    if (read.use == access::elements) add(*read.array);
-    if (read.use == access::counter) add(*read.array, port::role::counter);
+    if (read.use == access::elements) add_port(*read.array, port::role::memory);
+    if (read.use == access::counter) add_port(*read.array, port::role::counter);
     for (int axis = 0; read.start != nullptr && axis < read.start->size(); ++axis) {
       const index_t start = (*read.start)[read.start->size() - 1 - axis];
       if (start != 0 && ports.back().stride[axis] != 0) {

@@ -69,6 +69,9 @@ struct iteration {
   per_axis extent;
   std::vector<port> ports;
   std::vector<rotation> rotations;  // in the order of their ports
+
+ private:
+  void add_port(const strided& array, port::role what);
 };
 
 /// The axes of a result, from the slowest to the fastest, as its operands have them.

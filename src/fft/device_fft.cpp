@@ -18,9 +18,10 @@
 
 #include <knd/core/error.hpp>
 #include <knd/core/rearrange.hpp>
-#include <knd/core/space.hpp>
 #include <knd/engine/run.hpp>
+#include <knd/engine/walk.hpp>
 
+#include "core/recorder.hpp"
 #include "fft/plan_cache.hpp"
 #include "fft/step.hpp"
 
@@ -57,7 +58,7 @@ struct make_hermitian {
 namespace {
 
 template <class Real>
-void drop_unreal_parts(const fft_step& step, const execution_t<device>& instance) {
+void drop_unreal_parts(const fft_step& step) {
   const int last = step.lengths.size() - 1;
   const make_hermitian<Real> kernel{reinterpret_cast<Real*>(step.in.data),
                                     last > 1 ? step.lengths[last - 2] : 1,
@@ -65,9 +66,9 @@ void drop_unreal_parts(const fft_step& step, const execution_t<device>& instance
                                     step.lengths[last] / 2 + 1,
                                     step.inner(),
                                     2 - step.lengths[last] % 2};
-  using policy = Kokkos::RangePolicy<execution_t<device>, Kokkos::IndexType<index_t>>;
-  Kokkos::parallel_for("knd::fft_ends",
-                       policy(instance, 0, step.in.size() / kernel.halved * kernel.ends), kernel);
+  Kokkos::parallel_for(
+      "knd::fft_ends",
+      thread_range<execution_t<device>>(step.in.size() / kernel.halved * kernel.ends), kernel);
 }
 
 using fft_status = KND_FFT(Result);
@@ -212,13 +213,12 @@ void run(const fft_step& step) {
   }
   const auto instance = current_instance<execution_t<device>>();
   const int gpu = instance.KND_OF_INSTANCE(device)();
-  if (const auto status = KND_RUNTIME(SetDevice)(gpu); status != KND_RUNTIME(Success)) {
-    fail<error>(step.operation, KND_RUNTIME(GetErrorString)(status));
-  }
+  check_runtime(KND_RUNTIME(SetDevice)(gpu), step.operation);
   const device_problem problem{gpu, type_of_step(step), step.lengths, step.outer(), step.inner()};
   const auto plan = plan_cache<device_transform, device_problem, 32>::get(problem, step.operation);
+  if (active_recorder != nullptr) active_recorder->keep(plan);
   if (step.kind == fft_kind::to_real) {
-    (step.is_double() ? drop_unreal_parts<double> : drop_unreal_parts<float>)(step, instance);
+    (step.is_double() ? drop_unreal_parts<double> : drop_unreal_parts<float>)(step);
   }
   (*plan)(step, instance.KND_OF_INSTANCE(stream)());
 }

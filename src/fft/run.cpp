@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "engine/iteration.hpp"
+#include "engine/writes.hpp"
 #include "fft/step.hpp"
 
 namespace knd::detail {
@@ -128,13 +129,18 @@ strided run_fft(const fft_library& library, const fft_job& job, const strided& i
 strided run_fft(const fft_library& library, const fft_job& job, backend& where, int itemsize,
                 const elementwise_kernel& values, const operands& reads) {
   const shape& extents = reads.extents();
-  if (!fits_inside(extents, job.input_extents)) {
+  const std::vector<operand> list = reads.list(job.operation);
+  const auto is_rolled = [](const operand& read) { return read.start != nullptr; };
+  if (!fits_inside(extents, job.input_extents) && std::ranges::any_of(list, is_rolled)) {
+    // The host wraps a roll where the loop ends, so it must see the whole of it.
     return transform(library, job, evaluate(where, itemsize, values, reads), true, 1);
   }
-  const strided input =
-      padded_input(job, where, itemsize, extents, result_order(extents, reads.list(job.operation)));
-  const strided target = corner(input, extents);
-  assign({&target, 1}, values, reads);
+  shape filled = extents;
+  for (int axis = 0; axis < filled.size(); ++axis) {
+    filled[axis] = std::min(filled[axis], job.input_extents[axis]);
+  }
+  const strided input = padded_input(job, where, itemsize, filled, result_order(extents, list));
+  evaluate_corner(corner(input, filled), values, list);
   return transform(library, job, input, true, 1);
 }
 

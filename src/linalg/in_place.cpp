@@ -13,7 +13,7 @@ void require_target(const strided& target, const shape& product, const char* ope
     fail<shape_error>(operation, "the product has shape ", product, ", but the target has shape ",
                       target.extents);
   }
-  require_writable(target, product, operation);
+  begin_write(target, product, operation);
 }
 
 void require_ranks(bool right, const char* needed, const strided& a, const strided& b,

@@ -159,9 +159,16 @@ TEST(Fft, MakesAndScalesAnExpressionInOnePass) {
     EXPECT_NUMPY_NEAR(slack, knd::fft::ifft(x * window, n), "np.fft.ifft(x * window, n)", x, window,
                       n);
   }
-  auto kernels = test::watch([&] { knd::fft::ifft(x * window); }).kernels;
+  EXPECT_NUMPY_NEAR(slack, knd::fft::ifft2(knd::fft::ifftshift(x * window), {7, 5}),
+                    "np.fft.ifft2(np.fft.ifftshift(x * window), (7, 5), (0, 1))", x, window);
+  const auto three_transforms = [&] {
+    knd::fft::ifft(x * window);
+    knd::fft::ifft(x * window, 5);
+    knd::fft::ifft2(knd::fft::ifftshift(x * window));
+  };
+  auto kernels = test::watch(three_transforms).kernels;
   std::erase(kernels, "knd::fft");
-  EXPECT_THAT(kernels, testing::ElementsAre("knd::fft_input"));
+  EXPECT_EQ(kernels, std::vector<std::string>(3, "knd::fft_input"));
 }
 
 TEST(Fft, Frequencies) {

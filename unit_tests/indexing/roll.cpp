@@ -23,6 +23,15 @@ TYPED_TEST(Roll, AgreesWithNumpy) {
   }
   const auto x = test::sample<float, TypeParam>({3, 2, 4, 3, 5});
   EXPECT_NUMPY(knd::roll(x, 1, knd::axes::all()), "np.roll(x, 1, (0, 1, 2, 3, 4))", x);
+  for (const auto& y : test::layouts(test::sample<float, TypeParam>({3, 2, 4, 3, 5, 2}))) {
+    const auto e = knd::roll(y, 1, 2) - y(_, _, _, 0, knd::newaxis);
+    const std::string source = "np.roll(np.roll(y, 1, 2) - y[:, :, :, :1], ";
+    EXPECT_NUMPY(knd::roll(e, {1, 1, 3, 2, 2, 1}, knd::axes::all()),
+                 source + "(1, 1, 3, 2, 2, 1), range(6))", y);
+    EXPECT_NUMPY(knd::roll(e, {2, -1}, {0, 4}), source + "(2, -1), (0, 4))", y);
+    EXPECT_THAT(test::watch([&] { knd::roll(e, 1, knd::axes::all()).eval(); }).kernels,
+                testing::SizeIs(1));
+  }
   EXPECT_NUMPY(knd::roll(x, INT64_MIN, 4), "np.roll(x, -2**63 % 5, 4)", x);
 }
 

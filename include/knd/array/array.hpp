@@ -137,9 +137,8 @@ class array : public detail::readable<array<T, Space>, std::remove_const_t<T>>,
   }
 
  private:
-  // The user's own kernel comes next, on the current instance.
   const detail::strided& exposed() const {
-    std::is_const_v<T> ? detail::order_read(untyped_) : detail::order_write(untyped_);
+    detail::hand_out(untyped_, !std::is_const_v<T>);
     return untyped_;
   }
 
@@ -172,7 +171,7 @@ class array : public detail::readable<array<T, Space>, std::remove_const_t<T>>,
     if constexpr ((detail::integer<Parts> && ...)) {
       const std::array<index_t, sizeof...(Parts)> indices{detail::to_index(parts)...};
       if constexpr (std::is_same_v<Space, host>) {
-        return *reinterpret_cast<T*>(detail::element_address(elements, indices));
+        return *reinterpret_cast<T*>(detail::exposed_element(elements, indices));
       } else {
         return element<T>(detail::scalar_at(std::forward<Elements>(elements), indices));
       }

@@ -14,6 +14,9 @@ bool allow_scalar(bool allowed);
 namespace detail {
 /// The element as an array of rank 0. Throws if allow_scalar forbids it.
 strided scalar_at(strided a, std::span<const index_t> indices);
+
+/// An element's address, for a reference of the user's.
+std::byte* exposed_element(const strided& a, std::span<const index_t> indices);
 }  // namespace detail
 
 /// One element of an array that the host may not be able to address.

@@ -20,4 +20,7 @@ struct lane_record {
 void order_read(const strided& a);
 void order_write(const strided& a);
 
+/// Call this before giving the user an address, since their own kernel comes next.
+void hand_out(const strided& a, bool writable);
+
 }  // namespace knd::detail

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <knd/core/backend.hpp>
 #include <mutex>
 
@@ -33,10 +35,18 @@ class storage {
   bool is_exported() const;
   reader_list& readers();
 
+  /// A number that no other contents, of any storage, have had; 0 if writes may go unseen.
+  std::uint64_t stamp();
+  void drop_stamp() { stamp_.store(0, std::memory_order_relaxed); }
+  /// From now on, the user may write without knd's knowing.
+  void expose();
+
  private:
   pool* pool_ = nullptr;
   view_owner owner_;
   reader_list readers_;
+  std::atomic<std::uint64_t> stamp_ = 0;
+  std::atomic<bool> exposed_ = false;
 };
 
 }  // namespace knd::detail

@@ -82,7 +82,7 @@ const gather_kernels& host_gather_kernels();
 const gather_kernels& device_gather_kernels();
 
 /// Throws an index_error that names the first index out of range for an axis of `extents`, if
-/// there is one. The indices are int32 or int64. The host waits.
+/// there is one. The indices are int32 or int64. The host waits, unless they passed before.
 void check_indices(const gather_kernels& kernels, const strided& indices, const shape& extents,
                    int axis, const char* operation);
 

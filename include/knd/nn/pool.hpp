@@ -87,8 +87,9 @@ detail::array_of<G> max_pool_gradient(const X& x, const G& upstream, const shape
                               upstream.shape(), ", and max_pool's result ", windows.result_extents);
   }
   const auto gradient = zeros<T, space>(x.shape());
-  const auto add = detail::make_apply(detail::add_to_element<T>{gradient.data()},
-                                      detail::leaf<index_t>{}, detail::leaf<T>{});
+  auto* const first = reinterpret_cast<T*>(gradient.untyped().data);
+  const auto add = detail::make_apply(detail::add_to_element<T>{first}, detail::leaf<index_t>{},
+                                      detail::leaf<T>{});
   detail::add_to_winners(windows, detail::pooled<detail::window_winner>("knd::winners", windows, x),
                          upstream.eval().untyped(), detail::kernel_for<space>("knd::unpool", add));
   return gradient;

@@ -29,7 +29,7 @@ auto rolled_from(const X& x, const shape& start) {
     // Never a bare leaf, which would stand for the array as it lies.
     return make_expression<space>(make_apply(convert_to<value_t<X>>{}, x.node()), std::move(reads));
   } else {
-    rolled<std::remove_cvref_t<decltype(x.node())>, Axes> node{x.node(), {}};
+    rolled<std::remove_cvref_t<decltype(x.node())>, Axes> node{{x.node()}};
     roll_ports(reads, start, Axes, node.shifts.data());
     return make_expression<space>(node, std::move(reads));
   }
@@ -43,12 +43,23 @@ auto roll(const X& x, Shift shift, Axis axis) {
   return detail::rolled_from<1>(x, detail::roll_starts(x.shape(), shift, axis));
 }
 
-/// The same along several axes. An expression is evaluated first.
+/// The same along several axes.
 template <array_like X>
 auto roll(const X& x, const shape& shifts, const axes& over) {
-  constexpr int fused_axes = 3;
-  const detail::roll_plan plan = detail::plan_roll(x.eval().untyped(), shifts, over, fused_axes);
-  return detail::rolled_from<fused_axes>(detail::array_of<X>(plan.source), plan.start);
+  using detail::counted_axes, detail::rolled_from;
+  using space = typename X::space_type;
+  if constexpr (detail::runs_on_host<space>) {
+    return rolled_from<counted_axes>(x, detail::roll_starts(x.shape(), shifts, over));
+  } else if constexpr (detail::is_array<X>) {  // a rare copy spares the usual case a loop
+    const detail::roll_plan plan = detail::plan_roll(x.untyped(), shifts, over, counted_axes);
+    return rolled_from<counted_axes>(detail::array_of<X>(plan.source), plan.start);
+  } else {
+    shape start = detail::roll_starts(x.shape(), shifts, over);
+    detail::operands reads = detail::reads_of("roll", x);
+    detail::rolled_by_digits<std::remove_cvref_t<decltype(x.node())>> node{{x.node()}};
+    node.count = detail::roll_other_ports(reads, start, node.digits, node.strides);
+    return rolled_from<counted_axes>(detail::make_expression<space>(node, std::move(reads)), start);
+  }
 }
 
 /// The same through all elements in C order. An expression is evaluated first.
