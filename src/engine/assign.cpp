@@ -174,7 +174,7 @@ bool would_clash(const strided& target, const operands& reads) {
 
 void assign_where(const strided& target, const elementwise_kernel& kernel, const operands& reads) {
   std::vector<operand> list = reads.list("assign");
-  require_writable(target, reads.extents(), "assign");
+  begin_write(target, reads.extents(), "assign");
   if (target.size() == 0) return;
   std::forward_list<strided> copies;
   for (operand& read : list) {
