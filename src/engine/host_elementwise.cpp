@@ -15,7 +15,7 @@ index_t box_capacity(const iteration& loops) {
     const bool direct = p.what == port::role::memory && p.stride[0] == p.itemsize;
     if (!direct || loops.extent[0] < shortest_row) staged_bytes += p.itemsize;
   }
-  return staged_bytes == 0 ? 8192 : std::clamp<index_t>(8192 / staged_bytes, 256, 4096);
+  return staged_bytes == 0 ? 8192 : std::clamp<index_t>(16384 / staged_bytes, 256, 4096);
 }
 
 bool writes_past_cache(const backend& where, const iteration& loops) {
@@ -32,7 +32,7 @@ void elementwise_on_host(backend& where, const elementwise_kernel& kernel, const
                          int outputs, bool in_place) {
   const per_axis tile = choose_tile(loops, 1, box_capacity(loops));
   const box_grid grid(loops, tile);
-  const int depth = tile[0] >= std::max<index_t>(shortest_row, kernel.granule) ? 1 : loops.rank;
+  const int depth = choose_depth(loops, tile, std::max<index_t>(shortest_row, kernel.granule));
   const index_t cost = loops.size() * loops.port_count();
   const bool streams = outputs > 0 && !in_place && writes_past_cache(where, loops);
   share_out_writes(where, kernel.label, grid.count(), cost, [&](index_t first, index_t last) {
@@ -40,10 +40,14 @@ void elementwise_on_host(backend& where, const elementwise_kernel& kernel, const
     box_rows rows(loops, tile, depth, outputs, memory);
     row_runner run_row(kernel, loops.ports, outputs, in_place, memory);
     const auto for_each_row = [&](auto&& visit) {
-      box part;
+      box part, next;
       for (index_t i = first; i < last; ++i) {
         grid.locate(i, part);
         rows.enter(part);
+        if (rows.is_large() && i + 1 < last) {
+          grid.locate(i + 1, next);
+          rows.expect(part, next);
+        }
         rows.for_each_row(part, visit);
         rows.leave(part);
       }

@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include <utility>
 
 namespace knd::detail {
 namespace {
+
+constexpr index_t least_plane = 32;  // a smaller one costs more in calls than in moves
 
 struct axis_pair {
   index_t extent, to, from;
@@ -19,6 +22,17 @@ struct plane {
 
 using plane_mover = void (*)(const plane& p, std::byte* to, const std::byte* from);
 
+template <void (*Move)(std::byte* to, const std::byte* from, index_t itemsize)>
+void each_item(const plane& p, std::byte* to, const std::byte* from) {
+  const auto [x, y] =
+      p.x.extent >= 8 || p.x.extent >= p.y.extent ? std::pair(p.x, p.y) : std::pair(p.y, p.x);
+  const index_t itemsize = p.itemsize;
+  for (index_t j = 0; j < y.extent; ++j, to += y.to, from += y.from) {
+#pragma GCC unroll 4
+    for (index_t i = 0; i < x.extent; ++i) Move(to + i * x.to, from + i * x.from, itemsize);
+  }
+}
+
 // Items are moved as words that may alias anything and lie anywhere.
 template <class Word>
 struct words {
@@ -31,13 +45,17 @@ struct words {
   }
   static void write(std::byte* to, const Word& word) { std::memcpy(to, &word, size); }
 
-  static void any(const plane& p, std::byte* to, const std::byte* from) {
-    const auto [x, y] =
-        p.x.extent >= 8 || p.x.extent >= p.y.extent ? std::pair(p.x, p.y) : std::pair(p.y, p.x);
-    for (index_t j = 0; j < y.extent; ++j, to += y.to, from += y.from) {
-      for (index_t i = 0; i < x.extent; ++i) write(to + i * x.to, read(from + i * x.from));
-    }
+  static void one(std::byte* to, const std::byte* from, index_t /*itemsize*/) {
+    write(to, read(from));
   }
+
+  /// An item of between one and two words, as two that overlap.
+  static void two(std::byte* to, const std::byte* from, index_t itemsize) {
+    write(to, read(from));
+    write(to + itemsize - size, read(from + itemsize - size));
+  }
+
+  static constexpr plane_mover any = each_item<one>;
 
   // A step that the compiler knows becomes shuffles of whole vectors.
   template <int Step>
@@ -64,24 +82,22 @@ struct words {
     weave<Count>(to, from, p.x.from, p.y.extent);
   }
 
+  /// In square blocks, of which the last in each direction overlaps the one before it.
+  template <int Side>
   static void transposed(const plane& p, std::byte* to, const std::byte* from) {
-    constexpr int side = size <= 4 ? 16 : 8;
     const plane q = p;
-    const index_t width = q.x.extent / side * side;
-    const index_t height = q.y.extent / side * side;
-    for (index_t i = 0; i < width; i += side) {
-      for (index_t j = 0; j < height; j += side) {
-        alignas(64) std::byte block[side][side * size];
-        weave<side>(block[0], from + i * q.x.from + j * size, q.x.from, side);
-        for (int row = 0; row < side; ++row) {
-          std::memcpy(to + i * size + (j + row) * q.y.to, block[row], side * size);
+    const index_t last_i = q.x.extent - Side, last_j = q.y.extent - Side;
+    for (index_t strip = 0; strip < q.x.extent; strip += Side) {
+      const index_t i = std::min(strip, last_i);
+      for (index_t next = 0; next < q.y.extent; next += Side) {
+        const index_t j = std::min(next, last_j);
+        alignas(64) std::byte block[Side][Side * size];
+        weave<Side>(block[0], from + i * q.x.from + j * size, q.x.from, Side);
+        for (int row = 0; row < Side; ++row) {
+          std::memcpy(to + i * size + (j + row) * q.y.to, block[row], Side * size);
         }
       }
     }
-    any({{q.x.extent - width, q.x.to, q.x.from}, q.y, size}, to + width * size,
-        from + width * q.x.from);
-    any({{width, q.x.to, q.x.from}, {q.y.extent - height, q.y.to, q.y.from}, size},
-        to + height * q.y.to, from + height * size);
   }
 
   static plane_mover choose(const plane& p) {
@@ -91,29 +107,28 @@ struct words {
       if (p.x.extent == 3) return woven<3>;
       if (p.x.extent == 4) return woven<4>;
     }
-    if (p.x.extent < 8) return any;
-    if (p.x.from == 0) return stepped<0>;
-    if (p.x.from == size) return stepped<1>;
-    if (p.x.from == -size) return stepped<-1>;
-    if (p.x.from == 2 * size) return stepped<2>;
-    if (p.x.from == 3 * size) return stepped<3>;
-    if (p.x.from == 4 * size) return stepped<4>;
-    if (p.x.from == 8 * size && p.y.extent < 16) return stepped<8>;
-    return p.y.from == size ? transposed : any;
+    if (p.x.extent >= 8) {
+      if (p.x.from == 0) return stepped<0>;
+      if (p.x.from == -size) return stepped<-1>;
+      if (p.x.from == 2 * size) return stepped<2>;
+      if (p.x.from == 3 * size) return stepped<3>;
+      if (p.x.from == 4 * size) return stepped<4>;
+      if (p.x.from == 8 * size && p.y.extent < 16) return stepped<8>;
+    }
+    const index_t side = p.y.from == size ? std::min(p.x.extent, p.y.extent) : 0;
+    if constexpr (size <= 4) {
+      if (side >= 16) return transposed<16>;
+    }
+    if (side >= 8) return transposed<8>;
+    return side >= 4 && size >= 4 ? transposed<4> : any;
   }
 };
 
-void move_rows(const plane& p, std::byte* to, const std::byte* from) {
-  for (index_t j = 0; j < p.y.extent; ++j) {
-    std::memcpy(to + j * p.y.to, from + j * p.y.from,
-                static_cast<std::size_t>(p.x.extent * p.itemsize));
-  }
-}
+template <std::size_t Size>
+using blocks = words<std::array<std::byte, Size>>;
 
-void move_structs(const plane& p, std::byte* to, const std::byte* from) {
-  for (index_t i = 0; i < p.x.extent; ++i) {
-    move_rows({{1, 0, 0}, p.y, p.itemsize}, to + i * p.x.to, from + i * p.x.from);
-  }
+void copy_bytes(std::byte* to, const std::byte* from, index_t count) {
+  std::memcpy(to, from, static_cast<std::size_t>(count));
 }
 
 void count_plane(const plane& p, std::byte* to, const std::byte* first) {
@@ -133,27 +148,24 @@ void count_plane(const plane& p, std::byte* to, const std::byte* first) {
 }
 
 plane_mover choose_mover(const plane& p) {
-  const bool dense = p.x.to == p.itemsize && p.x.from == p.itemsize;
-  if (dense && p.x.extent * p.itemsize >= 256) return move_rows;
-  switch (p.itemsize) {
-    case 1:
-      return words<std::uint8_t>::choose(p);
-    case 2:
-      return words<std::uint16_t>::choose(p);
-    case 4:
-      return words<std::uint32_t>::choose(p);
-    case 8:
-      return words<std::uint64_t>::choose(p);
-    case 16:
-      return dense && p.x.extent > 2 ? move_rows : words<std::array<std::uint64_t, 2>>::any;
-    default:
-      return dense ? move_rows : move_structs;
-  }
+  if (p.itemsize == 1) return words<std::uint8_t>::choose(p);
+  if (p.itemsize == 2) return words<std::uint16_t>::choose(p);
+  if (p.itemsize == 4) return words<std::uint32_t>::choose(p);
+  if (p.itemsize == 8) return words<std::uint64_t>::choose(p);
+  if (p.itemsize == 16) return blocks<16>::any;
+  if (p.itemsize < 4) return each_item<blocks<2>::two>;
+  if (p.itemsize < 8) return each_item<blocks<4>::two>;
+  if (p.itemsize < 16) return each_item<blocks<8>::two>;
+  if (p.itemsize <= 32) return each_item<blocks<16>::two>;
+  if (p.itemsize <= 64) return each_item<blocks<32>::two>;
+  if (p.itemsize <= 128) return each_item<blocks<64>::two>;
+  return each_item<copy_bytes>;
 }
 
-// Picks the plane, and calls the mover for each position on the other axes.
+// Picks the plane, and calls the mover for each position on the other axes. If `joins`, an inner
+// axis that is dense on both sides becomes one item.
 template <class Choose>
-void for_each_plane(int rank, const index_t* extent, int itemsize, strided_bytes to,
+void for_each_plane(int rank, const index_t* extent, index_t itemsize, bool joins, strided_bytes to,
                     strided_bytes from, Choose choose) {
   axis_pair axes[max_axes + 1];
   int count = 0;
@@ -161,7 +173,10 @@ void for_each_plane(int rank, const index_t* extent, int itemsize, strided_bytes
     if (extent[axis] == 1) continue;
     const axis_pair next{extent[axis], to.stride[axis], from.stride[axis]};
     axis_pair& last = axes[std::max(count - 1, 0)];
-    if (count > 0 && next.to == last.to * last.extent && next.from == last.from * last.extent) {
+    if (count == 0 && joins && next.to == itemsize && next.from == itemsize) {
+      itemsize *= next.extent;
+    } else if (count > 0 && next.to == last.to * last.extent &&
+               next.from == last.from * last.extent) {
       last.extent *= next.extent;
     } else {
       axes[count++] = next;
@@ -171,8 +186,12 @@ void for_each_plane(int rank, const index_t* extent, int itemsize, strided_bytes
   const auto source_step = [](const axis_pair& a) {
     return a.from == 0 ? INT64_MAX : std::abs(a.from);
   };
-  axis_pair* const y = std::min_element(
+  axis_pair* y = std::min_element(
       axes + 1, axes + count, [&](auto& a, auto& b) { return source_step(a) < source_step(b); });
+  if (axes[0].extent * y->extent * std::max<index_t>(itemsize / 8, 1) < least_plane) {
+    y = std::max_element(axes + 1, axes + count,
+                         [](auto& a, auto& b) { return a.extent < b.extent; });
+  }
   std::rotate(axes + 1, y, y + 1);
 
   const plane p{axes[0], axes[1], itemsize};
@@ -195,11 +214,11 @@ void for_each_plane(int rank, const index_t* extent, int itemsize, strided_bytes
 }  // namespace
 
 void move_box(int rank, const index_t* extent, int itemsize, strided_bytes to, strided_bytes from) {
-  for_each_plane(rank, extent, itemsize, to, from, choose_mover);
+  for_each_plane(rank, extent, itemsize, true, to, from, choose_mover);
 }
 
 void count_box(int rank, const index_t* extent, strided_bytes to, strided_bytes counter) {
-  for_each_plane(rank, extent, sizeof(index_t), to, counter,
+  for_each_plane(rank, extent, sizeof(index_t), false, to, counter,
                  [](const plane&) { return count_plane; });
 }
 

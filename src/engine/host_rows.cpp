@@ -14,13 +14,16 @@ namespace {
 // Staged rows of a round length get a line of padding, or a column would fall in a few cache sets.
 constexpr index_t round_pitch = 512;
 
-// Work on more elements than this comes from memory. Its rows are then cut into short runs, each
+// Work on more bytes than this comes from memory. Its rows are then cut into short runs, each
 // of which asks for a later one, so that loads stay in flight while the run is folded or written.
-constexpr index_t most_cached_elements = index_t{1} << 20;
-constexpr index_t written_run_bytes = 1024, folded_run_bytes = 2048;
+// Scattered reads wait on the last-level cache too.
+constexpr index_t most_cached_bytes = index_t{32} << 20, most_scattered_bytes = index_t{4} << 20;
+constexpr index_t bytes_in_flight = 2048;  // a run's, over all the ports that prefetch
 constexpr index_t prefetch_bytes = 3072;
+constexpr index_t stencil_reach = index_t{1} << 20;
 
 constexpr index_t crossing_run_bytes = 1024;
+constexpr index_t long_row = 1024;  // beside which a call costs nothing
 
 index_t volume(const per_axis& tile, int rank) {
   return std::accumulate(tile.begin(), tile.begin() + rank, index_t{1}, std::multiplies<>());
@@ -36,6 +39,37 @@ void widen(per_axis& tile, const iteration& loops, const int* axes, index_t want
     tile[*axes] = std::max(tile[*axes], length);
     if (tile[*axes] < loops.extent[*axes]) return;
   }
+}
+
+// The first port from `first` on that leaves the iteration's order within a few lines; or -1.
+int scattered_port(const iteration& loops, int first) {
+  const int crossing = loops.crossing_port(first);
+  for (int k = first; crossing < 0 && k < loops.port_count(); ++k) {
+    const port& p = loops.at(k);
+    if (p.what != port::role::memory) continue;
+    const auto order = loops.axes_by_stride(k);
+    const auto* const end = std::ranges::find(order, -1);
+    index_t run = p.itemsize;
+    for (const int* axis = order.data(); axis != end && run < 4 * cache_line; ++axis) {
+      if (std::min_element(axis, end) != axis) return k;
+      run *= loops.extent[*axis];
+    }
+  }
+  return crossing;
+}
+
+// Whether an earlier step of another port has just brought this one's lines, as in a stencil.
+bool follows_another(const iteration& loops, int port_index, int first_input) {
+  const port& p = loops.at(port_index);
+  for (int k = first_input; k < loops.port_count(); ++k) {
+    const port& other = loops.at(k);
+    const auto lead = static_cast<index_t>(other.base - p.base);
+    const bool ahead = lead > 0 ? lead <= stencil_reach : lead == 0 && k < port_index;
+    if (ahead && other.what == p.what &&
+        std::equal(p.stride.begin(), p.stride.begin() + loops.rank, other.stride.begin()))
+      return true;
+  }
+  return false;
 }
 
 bool is_dense_in_rows(const port& p, const iteration& loops, const per_axis& tile, int depth) {
@@ -60,6 +94,14 @@ index_t distance_ahead(const port& p, const per_axis& tile, int depth, int rank)
 
 }  // namespace
 
+bool comes_from_memory(const iteration& loops) {
+  index_t bytes = 0;
+  for (const port& p : loops.ports) bytes += p.what == port::role::memory ? p.itemsize : 0;
+  bytes *= loops.size();
+  return bytes > most_cached_bytes ||
+         (bytes > most_scattered_bytes && scattered_port(loops, 0) >= 0);
+}
+
 per_axis choose_tile(const iteration& loops, int first_input, index_t capacity) {
   if (loops.size() <= capacity) return loops.extent;
   per_axis tile;
@@ -68,7 +110,7 @@ per_axis choose_tile(const iteration& loops, int first_input, index_t capacity) 
   std::iota(in_order.begin(), in_order.end(), 0);
   in_order[static_cast<std::size_t>(loops.rank)] = -1;
 
-  const int crossing = loops.crossing_port(first_input);
+  const int crossing = scattered_port(loops, first_input);
   if (crossing >= 0) {
     // Runs of many cache lines in both layouts, so that the prefetcher follows each.
     const index_t itemsize = std::max(loops.at(crossing).itemsize, 4);
@@ -83,6 +125,25 @@ per_axis choose_tile(const iteration& loops, int first_input, index_t capacity) 
   return tile;
 }
 
+int choose_depth(const iteration& loops, const per_axis& tile, index_t least) {
+  const bool many_boxes = loops.size() >= 4 * volume(tile, loops.rank);
+  const auto is_staged_once = [&](const port& p) {
+    for (int axis = 0; axis < loops.rank; ++axis) {
+      if (tile[axis] < loops.extent[axis] && p.stride[axis] != 0) return false;
+    }
+    return many_boxes;
+  };
+  int depth = 1;
+  for (index_t row = tile[0]; depth < loops.rank && row < long_row; row *= tile[depth++]) {
+    const auto would_be_staged = [&](const port& p) {
+      return is_dense_in_rows(p, loops, tile, depth) &&
+             !is_dense_in_rows(p, loops, tile, depth + 1) && !is_staged_once(p);
+    };
+    if (row >= least && std::ranges::any_of(loops.ports, would_be_staged)) break;
+  }
+  return depth;
+}
+
 box_rows::box_rows(const iteration& loops, const per_axis& tile, int depth, int outputs,
                    scratch& memory)
     : loops_(loops),
@@ -93,7 +154,7 @@ box_rows::box_rows(const iteration& loops, const per_axis& tile, int depth, int 
 
       at_(memory.items<std::byte*>(ports_)),
       run_at_(memory.items<std::byte*>(ports_)) {
-  index_t widest = 1;
+  const bool large = comes_from_memory(loops);
   auto next = loops.rotations.begin();
   for (int k = 0; k < ports_; ++k) {
     const port& p = loops.at(k);
@@ -102,41 +163,59 @@ box_rows::box_rows(const iteration& loops, const per_axis& tile, int depth, int 
     cursor& c = cursors_[k];
     c.buffer = nullptr;
     c.stride = staged ? c.staged_stride.data() : p.stride.data();
-    c.filled = false;
+    c.filled = c.only_ends = false;
+    c.pace = 0;
     c.staged = staged;
     const auto own = next;
     while (next != loops.rotations.end() && next->port == k) ++next;
     c.rotations = {own, next};
 
-    c.ahead =
-        p.what == port::role::memory && !staged ? distance_ahead(p, tile, depth, loops.rank) : 0;
-    if (p.what != port::role::position) widest = std::max<index_t>(widest, p.itemsize);
+    const bool fetches =
+        large && p.what == port::role::memory && !staged && !follows_another(loops, k, outputs);
+    c.ahead = fetches ? distance_ahead(p, tile, depth, loops.rank) : 0;
     if (!staged && c.rotations.empty()) continue;
     const index_t bytes = volume(tile, loops.rank) * p.itemsize;
     c.buffer = memory.bytes(bytes + bytes / round_pitch * cache_line);
   }
-  if (loops.size() > most_cached_elements) {
-    const index_t run_bytes = outputs > 0 ? written_run_bytes : folded_run_bytes;
-    run_ =
-        std::max<index_t>(run_bytes >> std::bit_width(static_cast<std::uint64_t>(widest - 1)), 64);
+  if (large) choose_run();
+}
+
+void box_rows::choose_run() {
+  unsigned widest = 1, streams = 0;
+  for (int k = 0; k < ports_; ++k) {
+    const port& p = loops_.at(k);
+    if (p.what != port::role::position)
+      widest = std::max(widest, static_cast<unsigned>(p.itemsize));
+    if (cursors_[k].ahead != 0 && !cursors_[k].only_ends) ++streams;
   }
+  const unsigned shares = std::bit_ceil(std::clamp(streams, 1U, 4U));
+  run_ = std::max<index_t>(bytes_in_flight / shares / std::bit_ceil(widest), 64);
 }
 
 bool box_rows::hand_over(int port_index) {
   cursor& c = cursors_[port_index];
   if (run_ == 0 || c.buffer != nullptr) return false;
-  c.ahead = 0;
+  c.only_ends = true;
+  choose_run();
   return true;
 }
 
-void box_rows::start_run(index_t first, index_t length) {
+void box_rows::start_run(index_t first, index_t length, index_t row) {
   for (int k = 0; k < ports_; ++k) {
     const port& p = loops_.at(k);
-    const cursor& c = cursors_[k];
+    cursor& c = cursors_[k];
     const index_t step = p.what == port::role::position ? c.stride[0] : p.itemsize;
     const std::uintptr_t start = shifted(reinterpret_cast<std::uintptr_t>(at_[k]), first * step);
     run_at_[k] = address(start);
+    if (c.pace > 0) c.next_box.fetch(ceil_div(length * c.pace, 1024));
     if (c.ahead == 0) continue;
+    if (c.only_ends) {
+      if (depth_ == loops_.rank || c.stride[depth_] == row * step) continue;
+      const std::uintptr_t later = shifted(start, c.ahead), end = shifted(later, length * step);
+      if (first == 0 && later % cache_line != 0) __builtin_prefetch(address(later));
+      if (first + length == row && end % cache_line != 0) __builtin_prefetch(address(end));
+      continue;
+    }
     for (index_t line = 0; line < length * step; line += cache_line) {
       __builtin_prefetch(address(shifted(start, c.ahead + line)));
     }
@@ -202,6 +281,20 @@ void box_rows::enter(const box& part) {
     }
     if (staged) stage(k, part, base);
     at_[k] = staged ? c.buffer : address(base);
+  }
+}
+
+void box_rows::expect(const box& part, const box& next) {
+  for (int k = outputs_; k < ports_; ++k) {
+    const port& p = loops_.at(k);
+    cursor& c = cursors_[k];
+    if (!c.staged || p.what != port::role::memory || !c.rotations.empty()) continue;
+    const std::uintptr_t base = base_in(p, next, loops_.rank);
+    const index_t lines =
+        base == c.staged_from
+            ? 0
+            : c.next_box.start(loops_.rank, next.extent, p.itemsize, {base, p.stride.data()});
+    c.pace = ceil_div(1024 * lines, volume(part.extent, loops_.rank));
   }
 }
 

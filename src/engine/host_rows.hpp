@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <knd/engine/kernels.hpp>
 
+#include "engine/host_prefetch.hpp"
 #include "engine/host_tasks.hpp"
 #include "engine/iteration.hpp"
 
@@ -17,6 +18,12 @@ inline constexpr index_t shortest_row = 32;
 /// `first_input`.
 per_axis choose_tile(const iteration& loops, int first_input, index_t capacity);
 
+/// Whether the work is so large that it pays to prefetch.
+bool comes_from_memory(const iteration& loops);
+
+/// How many axes make a row: enough for `least` elements, and more while that stages no more ports.
+int choose_depth(const iteration& loops, const per_axis& tile, index_t least);
+
 /// One thread's view of the boxes of an iteration. A row spans the first `depth` axes of a box.
 class box_rows {
  public:
@@ -24,6 +31,10 @@ class box_rows {
 
   /// Moves to a box, and stages its inputs.
   void enter(const box& part);
+  /// Whether the work comes from memory, so that it pays to call `expect`.
+  bool is_large() const { return run_ > 0; }
+  /// Has this box's rows prefetch what the next box will stage.
+  void expect(const box& part, const box& next);
   /// Writes the staged outputs back.
   void leave(const box& part);
 
@@ -46,7 +57,7 @@ class box_rows {
       if (run_ == 0) visit(at_, length);
       for (index_t first = 0, run = 0; run_ > 0 && first < length; first += run) {
         run = length - first < longest_run() ? length - first : run_;
-        start_run(first, run);
+        start_run(first, run, length);
         visit(run_at_, run);
       }
       for (axis = depth_; axis < rank; ++axis) {
@@ -68,7 +79,10 @@ class box_rows {
     bool filled;
     bool staged;  // in every box; a rotated port also is in the boxes where it wraps
     std::span<const rotation> rotations;
-    index_t ahead;  // the distance to prefetch at, or 0
+    index_t ahead;   // the distance to prefetch at, or 0
+    bool only_ends;  // of a row: the lines between are written without being read
+    box_prefetcher next_box;
+    index_t pace;  // its lines for each 1024 elements of this box, or 0
   };
 
   void advance(int axis, index_t steps) {
@@ -84,7 +98,8 @@ class box_rows {
     const index_t first = part.origin[r.axis] + r.start;
     return first < loops_.extent[r.axis] ? first : first - loops_.extent[r.axis];
   }
-  void start_run(index_t first, index_t length);
+  void choose_run();
+  void start_run(index_t first, index_t length, index_t row);
 
   const iteration& loops_;
   int depth_, outputs_, ports_;

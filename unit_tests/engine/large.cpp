@@ -40,10 +40,30 @@ TEST(Large, Transposes) {
                            [](index_t i, index_t j) { return j * columns + i; }));
 }
 
+TEST(Large, PermutationsThatKeepAShortInnerAxis) {
+  const auto cells = knd::reshape(counted(), {rows, columns / 3, 3})(slice(_, _, -1), _, _);
+  const auto swapped = knd::copy(knd::transpose(cells, {1, 0, 2}), knd::order::c);
+  EXPECT_EQ(0, count_wrong(knd::reshape(swapped, {columns / 3, -1}), [](index_t i, index_t j) {
+              return (rows - 1 - j / 3) * columns + 3 * i + j % 3;
+            }));
+}
+
 TEST(Large, RowsShorterThanALine) {
   const auto pairs = knd::reshape(counted(), {-1, 3});
   const knd::array<int> sums = pairs + knd::array<int>{0, 10, 20};
   EXPECT_EQ(0, count_wrong(sums, [](index_t i, index_t j) { return 3 * i + 11 * j; }));
+}
+
+TEST(Moves, DenseRunsOfEveryShortLengthAreMovedWhole) {
+  const auto bytes = knd::astype<std::uint8_t>(knd::arange(35 * 140)).eval();
+  for (index_t run = 1; run <= 140; ++run) {
+    const auto cells = knd::reshape(bytes(slice(35 * run)), {5, 7, run});
+    const auto swapped = knd::copy(knd::transpose(cells, {1, 0, 2}), knd::order::c);
+    const auto expected = [&](index_t i, index_t j) {
+      return ((i % 5 * 7 + i / 5) * run + j) % 256;
+    };
+    ASSERT_EQ(0, count_wrong(knd::astype<int>(knd::reshape(swapped, {35, run})), expected)) << run;
+  }
 }
 
 TEST(Large, RollsWrapInsideARun) {
