@@ -8,18 +8,28 @@
 namespace knd::detail {
 namespace {
 
+constexpr index_t unstaged_capacity = 8192;
+
+bool is_direct(const port& p) { return p.what == port::role::memory && p.stride[0] == p.itemsize; }
+
 // Staged operands share the first-level cache; with none, a box only has to outweigh its set-up.
 index_t box_capacity(const iteration& loops) {
   index_t staged_bytes = 0;
   for (const port& p : loops.ports) {
-    const bool direct = p.what == port::role::memory && p.stride[0] == p.itemsize;
-    if (!direct || loops.extent[0] < shortest_row) staged_bytes += p.itemsize;
+    if (!is_direct(p) || loops.extent[0] < shortest_row) staged_bytes += p.itemsize;
   }
-  return staged_bytes == 0 ? 8192 : std::clamp<index_t>(16384 / staged_bytes, 256, 4096);
+  return staged_bytes == 0 ? unstaged_capacity
+                           : std::clamp<index_t>(16384 / staged_bytes, 256, 4096);
 }
 
 bool writes_past_cache(const backend& where, const iteration& loops) {
   return outgrows_cache(where, loops.size() * loops.at(0).itemsize);
+}
+
+// Such work would spend longer on its boxes than on its elements.
+bool is_one_short_row(const iteration& loops) {
+  return loops.rank == 1 && loops.extent[0] <= unstaged_capacity && loops.rotations.empty() &&
+         std::ranges::all_of(loops.ports, is_direct);
 }
 
 void copy_row(const void* itemsize, std::byte* const* at, index_t count) {
@@ -30,6 +40,15 @@ void copy_row(const void* itemsize, std::byte* const* at, index_t count) {
 
 void elementwise_on_host(backend& where, const elementwise_kernel& kernel, const iteration& loops,
                          int outputs, bool in_place) {
+  if (is_one_short_row(loops)) {
+    share_out(where, kernel.label, 1, 0, [&](index_t /*first*/, index_t /*last*/) {
+      scratch memory;
+      auto* const at = memory.items<std::byte*>(loops.port_count());
+      std::ranges::transform(loops.ports, at, address, &port::base);
+      row_runner(kernel, loops.ports, outputs, in_place, memory)(at, loops.extent[0]);
+    });
+    return;
+  }
   const per_axis tile = choose_tile(loops, 1, box_capacity(loops));
   const box_grid grid(loops, tile);
   const int depth = choose_depth(loops, tile, std::max<index_t>(shortest_row, kernel.granule));
