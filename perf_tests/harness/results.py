@@ -46,15 +46,15 @@ class Results:
 
     @staticmethod
     def best_of(rounds: list["Results"]) -> "Results":
-        """Each case's best time. Its noise is at least its distance from the second best."""
+        """Each case's best time. Its noise is then its distance from the median round."""
         best = copy.deepcopy(rounds[0])
         for library, entries in best.entries.items():
             for case in entries:
                 if len(rounds) > 1 and all(run.us(library, case) for run in rounds):
                     timed = (run.entries[library][case] for run in rounds)
-                    first, second, *_ = sorted(timed, key=lambda entry: entry["us"])
-                    gap = second["us"] / first["us"] - 1
-                    entries[case] = first | {"noise": max(first["noise"], gap)}
+                    ranked = sorted(timed, key=lambda entry: entry["us"])
+                    noise = ranked[len(ranked) // 2]["us"] / ranked[0]["us"] - 1
+                    entries[case] = ranked[0] | {"noise": noise}
         return best
 
     def cases(self) -> list[str]:
