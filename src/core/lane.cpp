@@ -84,6 +84,10 @@ lane_record* record_of(const strided& a) {
 
 bool lanes_in_use() { return any_lane.load(std::memory_order_relaxed); }
 
+bool is_off_default_instance() {
+  return chosen_lane != nullptr && id_of(*chosen_lane) != id_of(nullptr);
+}
+
 bool written_here(const lane_record& record) {
   return id_of(record.writer) == id_of(current_lane());
 }

@@ -7,6 +7,9 @@ namespace knd::detail {
 /// Whether any thread has left the default instance yet. Until then no record needs keeping.
 bool lanes_in_use();
 
+/// Whether knd::on has moved this thread off the default instance.
+bool is_off_default_instance();
+
 /// Whether the memory's last writer is the instance that this thread is on.
 bool written_here(const lane_record& record);
 

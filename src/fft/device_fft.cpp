@@ -22,6 +22,7 @@
 #include <knd/engine/walk.hpp>
 
 #include "core/recorder.hpp"
+#include "core/retry.hpp"
 #include "fft/plan_cache.hpp"
 #include "fft/step.hpp"
 
@@ -215,7 +216,9 @@ void run(const fft_step& step) {
   const int gpu = instance.KND_OF_INSTANCE(device)();
   check_runtime(KND_RUNTIME(SetDevice)(gpu), step.operation);
   const device_problem problem{gpu, type_of_step(step), step.lengths, step.outer(), step.inner()};
-  const auto plan = plan_cache<device_transform, device_problem, 32>::get(problem, step.operation);
+  const auto plan = retrying_with_empty_cache(*step.in.where, [&] {
+    return plan_cache<device_transform, device_problem, 32>::get(problem, step.operation);
+  });
   if (active_recorder != nullptr) active_recorder->keep(plan);
   if (step.kind == fft_kind::to_real) {
     (step.is_double() ? drop_unreal_parts<double> : drop_unreal_parts<float>)(step);

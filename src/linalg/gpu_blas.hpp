@@ -1,8 +1,10 @@
 // A handle of cuBLAS or rocBLAS, and its gemm. One thread may use it at a time.
 #pragma once
 
+#include <knd/engine/kokkos_backend.hpp>
 #include <knd/linalg/factors.hpp>
 
+#include "core/lane.hpp"
 #include "core/marker.hpp"
 #include "linalg/blas.hpp"
 
@@ -36,6 +38,7 @@ class gpu_blas {
     const auto flag = [](const blas_matrix& x) { return x.transposed ? CUBLAS_OP_T : CUBLAS_OP_N; };
     const factors<T> by(p.by);
     check(cublasSetStream(handle_, instance.cuda_stream()));
+    const std::optional<strided> workspace = lend_workspace();
     check(cublasGemmStridedBatchedEx(
         handle_, flag(p.a), flag(p.b), p.m, p.n, p.k, &by.alpha, p.a.data, type, p.a.leading,
         p.a.batch_step, p.b.data, type, p.b.leading, p.b.batch_step, &by.beta, p.c.data, type,
@@ -44,6 +47,18 @@ class gpu_blas {
   }
 
  private:
+  // cuBLAS repeats its bits only if each stream has a workspace of its own. Setting the stream
+  // brings back the handle's, which is left to the default instance.
+  std::optional<strided> lend_workspace() {
+    if (!is_off_default_instance()) return std::nullopt;
+    constexpr std::size_t bytes = std::size_t{32} << 20, alignment = 256;  // as NVIDIA advises
+    std::size_t room = bytes + alignment;
+    strided memory = allocate(device_backend(), 1, shape(room), "gemm");
+    void* start = memory.data;
+    check(cublasSetWorkspace(handle_, std::align(alignment, bytes, start, room), bytes));
+    return memory;
+  }
+
   static void check(cublasStatus_t status) {
     if (status == CUBLAS_STATUS_SUCCESS) return;
     fail_in("cuBLAS", cublasGetStatusString(status), status == CUBLAS_STATUS_ALLOC_FAILED);

@@ -10,6 +10,7 @@
 #include <mutex>
 
 #include "core/gpu_runtime.hpp"
+#include "core/lane.hpp"
 #include "engine/host_tasks.hpp"
 #include "linalg/blas.hpp"
 
@@ -145,7 +146,9 @@ strided dot_in(const strided& x, const strided& y) {
 }  // namespace
 
 bool reaches_vendor(const backend& where) {
-  return where.on_host() ? has_vendor<host> : has_vendor<device> && &where == &device_backend();
+  if (where.on_host()) return has_vendor<host>;
+  // Its one handle has one workspace. Streams that shared it could get other bits on another run.
+  return has_vendor<device> && &where == &device_backend() && !is_off_default_instance();
 }
 
 bool would_use_atomics(const backend& where, const blas_product& p) {

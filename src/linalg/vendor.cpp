@@ -16,6 +16,7 @@
 #include <mutex>
 #include <optional>
 
+#include "core/retry.hpp"
 #include "linalg/gpu_blas.hpp"
 #endif
 
@@ -54,7 +55,7 @@ void gpu_gemm(const blas_product& p) {
   const std::lock_guard lock(mutex);
   static std::optional<gpu_blas> blas;
   if (!blas) {
-    blas.emplace();
+    retrying_with_empty_cache(device_backend(), [] { blas.emplace(); });
     at_finalize([] {
       blas->release();
       blas.reset();
