@@ -204,6 +204,7 @@ std::string format_header(dtype type, const shape& extents, order layout) {
   constexpr std::size_t alignment = 64;
   constexpr std::size_t growth_digits = 21;  // room to append along the slowest axis in place
   std::ostringstream text;
+  text.exceptions(std::ios::badbit);  // or a lack of memory would cut the header short in silence
   text.imbue(std::locale::classic());
   text << "{'descr': '"
        << (type.itemsize == 1 ? '|'
