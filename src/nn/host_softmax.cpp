@@ -24,6 +24,24 @@ struct greatest_number : greatest {
   }
 };
 
+KOKKOS_FORCEINLINE_FUNCTION double power_of(double x) { return math::exp(x); }
+
+/// exp(x) for an x that is not positive, within one ULP. The C library's vector exp is off by more.
+KOKKOS_FORCEINLINE_FUNCTION float power_of(float x) {
+  constexpr float rounder = 0x1.8p23F;  // adding it leaves a whole number in the low bits
+  constexpr float ln2_high = 0x1.63p-1F, ln2_low = -2.12194440e-4F;
+  x = choose(x < -104, -104.0F, x);  // whose power rounds to 0
+  const std::uint32_t bits = Kokkos::bit_cast<std::uint32_t>(x * 1.44269504F + rounder) -
+                             Kokkos::bit_cast<std::uint32_t>(rounder);
+  const auto k = static_cast<float>(static_cast<std::int32_t>(bits));
+  const float r = x - k * ln2_high - k * ln2_low;
+  const float tail =
+      1.0F / 2 +
+      r * (1.0F / 6 + r * (1.0F / 24 + r * (1.0F / 120 + r * (1.0F / 720 + r * (1.0F / 5040)))));
+  // 2^k is applied in two factors, so that a subnormal result is rounded only once.
+  return (1 + (r + r * r * tail)) * Kokkos::bit_cast<float>((bits + 127 + 64) << 23) * 0x1p-64F;
+}
+
 // Grows the tile over axes [first, last) towards `wanted` elements that are adjacent in the result.
 index_t grow(per_axis& tile, const iteration& loops, int first, int last, index_t wanted) {
   index_t run = 1;
@@ -95,7 +113,7 @@ class piece {
     const index_t size = padded_size();
     std::fill(powers + count() * length_, powers + size, T{0});
 #pragma omp simd
-    for (index_t i = 0; i < size; ++i) powers[i] = math::exp(powers[i]);
+    for (index_t i = 0; i < size; ++i) powers[i] = power_of(powers[i]);
   }
 
   /// Follows exponentiate(totals).
@@ -103,13 +121,15 @@ class piece {
     if (lines_.kernel.kind == softmax_kind::classified) classify(totals);
     const T* const origins = per_line_;
     const T* const powers = powers_;
-    T* const norms = per_line_ + count();
     if (lines_.kernel.kind == softmax_kind::logarithm) {
+      T* const norms = per_line_ + count();
       for (index_t k = 0; k < count(); ++k) norms[k] = static_cast<T>(std::log(totals[k].sum));
       each([=](T& x, index_t /*dense*/, index_t k) { x = x - origins[k] - norms[k]; });
     } else {
-      for (index_t k = 0; k < count(); ++k) norms[k] = static_cast<T>(1 / totals[k].sum);
-      each([=](T& x, index_t dense, index_t k) { x = powers[dense] * norms[k]; });
+      // In double, so that each result is rounded once more than its power.
+      auto* const norms = memory_.items<double>(count());
+      for (index_t k = 0; k < count(); ++k) norms[k] = 1 / totals[k].sum;
+      each([=](T& x, index_t dense, index_t k) { x = static_cast<T>(powers[dense] * norms[k]); });
     }
   }
 
