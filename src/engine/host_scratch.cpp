@@ -1,7 +1,6 @@
 // Each host thread's stack of scratch memory.
 #include <algorithm>
 #include <knd/core/error.hpp>
-#include <knd/core/pool_usage.hpp>
 #include <utility>
 #include <vector>
 
@@ -31,24 +30,17 @@ struct scratch::arena {
     return *own;
   }
 
-  bool try_to_grow(std::size_t lines) {
+  /// Makes the current chunk, which is not in use, hold this many lines. It must not empty the
+  /// pool's cache, since Kokkos waits for its running kernel before it frees a View.
+  void grow(std::size_t lines) {
     try {
       if (chunk == chunks.size()) chunks.emplace_back();
       chunks[chunk] = std::vector<line>(lines);
     } catch (const std::bad_alloc&) {
-      return false;
+      fail<memory_error>("scratch", "cannot allocate ", lines * sizeof(line),
+                         " bytes in Host memory, for a thread's workspace");
     }
     mark_idle(chunk, 0);
-    return true;
-  }
-
-  /// Makes the current chunk, which is not in use, hold this many lines.
-  void grow(std::size_t lines) {
-    if (try_to_grow(lines)) return;
-    empty_cache(host_backend());
-    if (try_to_grow(lines)) return;
-    fail<memory_error>("scratch", "cannot allocate ", lines * sizeof(line),
-                       " bytes in Host memory, for a thread's workspace");
   }
 
   void mark_idle(std::size_t number, std::size_t from) const {
