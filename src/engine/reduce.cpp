@@ -25,7 +25,7 @@ strided positions(const shape& extents, const shape& steps) {
 }  // namespace
 
 strided reduce(backend& where, const reduce_kernel& kernel, const operands& reads,
-               std::uint32_t mask, bool keep_axes) {
+               std::uint32_t mask, bool keep_axes, const strided* numbering) {
   const std::vector<operand> list = reads.list("reduce");
   const shape& extents = reads.extents();
   shape kept = extents;
@@ -43,7 +43,10 @@ strided reduce(backend& where, const reduce_kernel& kernel, const operands& read
     iteration loops(extents, list.size() + 2);
     loops.add(positions(kept, element_strides(result, "reduce")), port::role::position);
     loops.add(list);
-    if (kernel.indexed) loops.add(positions(extents, term_steps), port::role::position);
+    if (kernel.indexed) {
+      loops.add(numbering != nullptr ? *numbering : positions(extents, term_steps),
+                port::role::position);
+    }
     loops.simplify(1, loops.port_count());
     if (where.on_host()) {
       reduce_on_host(kernel, loops, result, count);

@@ -23,8 +23,7 @@ class relay {
         chunk_(
             std::clamp(static_cast<index_t>(std::bit_floor(static_cast<std::size_t>(bytes / 16))),
                        least_chunk, most_chunk)),
-        buffers_(allocate(make_backend<execution_t<host>, Kokkos::SharedHostPinnedSpace, true>(), 1,
-                          shape(2 * chunk_), "copy")) {}
+        buffers_(allocate(pinned_backend(), 1, shape(2 * chunk_), "copy")) {}
 
   index_t count() const { return ceil_div(bytes_, chunk_); }
   index_t offset(index_t i) const { return i * chunk_; }
@@ -46,6 +45,10 @@ void copy_on_all_threads(std::byte* to, const std::byte* from, std::size_t bytes
 }
 
 }  // namespace
+
+backend& pinned_backend() {
+  return make_backend<execution_t<host>, Kokkos::SharedHostPinnedSpace, true>();
+}
 
 void upload_bytes(const backend& device, std::byte* to, const std::byte* from, index_t bytes) {
   if (bytes < 4 * least_chunk) {

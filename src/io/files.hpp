@@ -53,6 +53,8 @@ class output_file {
   void write(std::span<const std::byte> bytes);
   void seek(index_t position);
   void commit();
+  /// The path of the new file until commit(); empty for a device or a pipe.
+  const std::string& temporary() const { return temporary_; }
 
   const subject about;
 

@@ -23,8 +23,9 @@ void assign(std::span<const strided> targets, const elementwise_kernel& kernel,
 void for_each(backend& where, const elementwise_kernel& kernel, const operands& reads);
 
 /// Reduces over the axes in `mask`. With no terms, each result is that of the reducer's identity.
+/// If the terms are part of a larger whole, `numbering` is the counter of their positions in it.
 strided reduce(backend& where, const reduce_kernel& kernel, const operands& reads,
-               std::uint32_t mask, bool keep_axes);
+               std::uint32_t mask, bool keep_axes, const strided* numbering = nullptr);
 
 /// Copies elements of one type, with broadcasting, within a space or between two.
 void copy_into(const strided& target, const strided& source, const char* operation);

@@ -60,6 +60,26 @@ using value_t = typename operand_traits<std::remove_cvref_t<X>>::value_type;
 template <class X>
 using promoted_as = typename operand_traits<std::remove_cvref_t<X>>::promoted_as;
 
+/// How the expressions of a space hold their operands and give their values. knd::dist specialises
+/// it for arrays that are spread over processes, each of which works in the `local` space.
+template <class Space>
+struct space_traits {
+  using local = Space;
+  using reads = operands;
+  template <class T>
+  using array_type = array<T, Space>;
+};
+
+template <class Space>
+using local_t = typename space_traits<Space>::local;
+
+template <class Space>
+using reads_t = typename space_traits<Space>::reads;
+
+template <class X>
+concept distributed =
+    array_like<X> && !std::is_same_v<typename X::space_type, local_t<typename X::space_type>>;
+
 template <class... Space>
 struct common_space {
   using type = void;
@@ -68,9 +88,11 @@ struct common_space {
 template <class First, class... Rest>
 struct common_space<First, Rest...> {
   using rest = typename common_space<Rest...>::type;
-  static_assert(std::is_void_v<First> || std::is_void_v<rest> || std::is_same_v<First, rest>,
+  static_assert(std::is_void_v<First> || std::is_void_v<rest> ||
+                    std::is_same_v<local_t<First>, local_t<rest>>,
                 "knd: the operands live in different spaces; use to_host or to_device");
-  using type = std::conditional_t<std::is_void_v<First>, rest, First>;
+  using type = std::conditional_t<std::is_void_v<First> || std::is_same_v<First, local_t<rest>>,
+                                  rest, First>;
 };
 
 /// The one space of some operands.
@@ -111,7 +133,7 @@ class readable : public array_tag {
   /// The only element. The host waits for it.
   T item() const {
     require_one_element(shape(), "item");
-    return read_item<T>(self().eval().untyped());
+    return read_item<T>(elements());
   }
 
   explicit operator bool() const {
@@ -131,7 +153,7 @@ class readable : public array_tag {
   std::vector<T> to_vector() const {
     using stored = std::conditional_t<std::is_same_v<T, bool>, unsigned char, T>;
     std::vector<stored> values(static_cast<std::size_t>(size()));
-    read_elements(self().eval().untyped(), values.data());
+    read_elements(elements(), values.data());
     if constexpr (std::is_same_v<T, bool>) {
       return {values.begin(), values.end()};
     } else {
@@ -143,6 +165,14 @@ class readable : public array_tag {
   readable() = default;
   friend Derived;
   const Derived& self() const { return static_cast<const Derived&>(*this); }
+
+  strided elements() const {
+    if constexpr (distributed<Derived>) {
+      return self().eval().on_every_rank();
+    } else {
+      return self().eval().untyped();
+    }
+  }
 };
 
 }  // namespace detail

@@ -14,8 +14,10 @@ class [[nodiscard]] expression
  public:
   using value_type = typename Node::value_type;
   using space_type = Space;
+  using array_type = typename detail::space_traits<Space>::template array_type<value_type>;
 
-  expression(const Node& node, detail::operands reads) : node_(node), reads_(std::move(reads)) {}
+  expression(const Node& node, detail::reads_t<Space> reads)
+      : node_(node), reads_(std::move(reads)) {}
   expression(const expression&) = default;
 
   /// A name rebinds. Assigning to a temporary would lose the write, so it does not compile.
@@ -26,20 +28,19 @@ class [[nodiscard]] expression
   }
 
   /// The values, in a new array.
-  array<value_type, Space> eval() const {
-    return array<value_type, Space>(
-        detail::evaluate(detail::backend_of<Space>(), sizeof(value_type),
-                         detail::kernel_for<Space>("knd::eval", node_), reads_));
+  array_type eval() const {
+    return array_type(evaluate(detail::backend_of<Space>(), sizeof(value_type),
+                               detail::kernel_for<Space>("knd::eval", node_), reads_));
   }
 
   // For the engine.
   const knd::shape& extents() const { return reads_.extents(); }
   const Node& node() const { return node_; }
-  const detail::operands& reads() const { return reads_; }
+  const detail::reads_t<Space>& reads() const { return reads_; }
 
  private:
   Node node_;
-  detail::operands reads_;
+  detail::reads_t<Space> reads_;
 };
 
 namespace detail {
@@ -56,8 +57,8 @@ auto node_as(const X& x, const char* operation) {
 
 /// The arrays that some operands read, in order. Throws unless they broadcast together.
 template <class... X>
-operands reads_of(const char* operation, const X&... x) {
-  operands reads;
+auto reads_of(const char* operation, const X&... x) {
+  reads_t<space_t<X...>> reads;
   const auto add = [&]<class One>(const One& one) {
     if constexpr (array_like<One>) reads.add(one.reads(), operation);
   };
@@ -66,7 +67,7 @@ operands reads_of(const char* operation, const X&... x) {
 }
 
 template <class Space, class Node>
-expression<Node, Space> make_expression(const Node& node, operands reads) {
+expression<Node, Space> make_expression(const Node& node, reads_t<Space> reads) {
   return {node, std::move(reads)};
 }
 

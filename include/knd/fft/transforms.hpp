@@ -37,17 +37,25 @@ struct scaled_by {
   real_t<T> factor;
 };
 
+/// The types in which elements of type T are transformed.
+template <fft_kind Kind, class T>
+struct fft_types {
+  static_assert(number<T>, "knd: a Fourier transform takes numbers");
+  static_assert(Kind != fft_kind::from_real || !is_complex<T>,
+                "knd: rfft takes real numbers; use fft for complex ones");
+  using real = real_t<quotient_t<T>>;
+  using input = std::conditional_t<Kind == fft_kind::from_real, real, Kokkos::complex<real>>;
+  using output = std::conditional_t<Kind == fft_kind::to_real, real, Kokkos::complex<real>>;
+};
+
 template <fft_kind Kind, array_like X>
 auto fourier(const char* operation, const X& x, const shape& lengths, const axes& over,
              fft::norm norm) {
-  static_assert(number<value_t<X>>, "knd: a Fourier transform takes numbers");
-  static_assert(Kind != fft_kind::from_real || !is_complex<value_t<X>>,
-                "knd: rfft takes real numbers; use fft for complex ones");
   using space = typename X::space_type;
-  using real = real_t<quotient_t<value_t<X>>>;
-  using input = std::conditional_t<Kind == fft_kind::from_real, real, Kokkos::complex<real>>;
-  using result =
-      array<std::conditional_t<Kind == fft_kind::to_real, real, Kokkos::complex<real>>, space>;
+  using types = fft_types<Kind, value_t<X>>;
+  using real = typename types::real;
+  using input = typename types::input;
+  using result = array<typename types::output, space>;
   constexpr bool is_ready = is_array<X> && std::is_same_v<value_t<X>, input>;
 
   const fft_job job(operation, Kind, x.shape(), lengths, over, norm);
@@ -65,6 +73,11 @@ auto fourier(const char* operation, const X& x, const shape& lengths, const axes
                           kernel_for<space>("knd::fft_input", node), reads_of(operation, x)));
   }
 }
+
+/// Defined in <knd/dist.hpp>.
+template <fft_kind Kind, distributed X>
+auto fourier(const char* operation, const X& x, const shape& lengths, const axes& over,
+             fft::norm norm);
 
 }  // namespace knd::detail
 

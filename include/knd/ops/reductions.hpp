@@ -18,6 +18,11 @@ auto reduce_with(const char* operation, const char* label, const Reducer& reduce
              reads_of(operation, x), over.mask(x.ndim(), operation), keep.keep));
 }
 
+/// Defined in <knd/dist.hpp>.
+template <class Reducer, distributed X>
+auto reduce_with(const char* operation, const char* label, const Reducer& reducer, const X& x,
+                 const axes& over, keepdims_t keep);
+
 }  // namespace detail
 
 /// Defines knd::name(x, axes, keepdims) with the reducer given, whose element type is `T`.

@@ -45,8 +45,14 @@ struct draw_kernel {
 /// A new array in C order.
 strided draw(backend& where, const draw_kernel& kernel, const shape& extents, philox& bits);
 
-template <class Space, class Distribution>
-auto draw(const char* label, const Distribution& distribution, const shape& extents, philox& bits) {
+/// knd::dist has another, for its own kind of bits.
+template <class T, class Space>
+array<T, Space> drawn_array(const draw_kernel& kernel, const shape& extents, philox& bits) {
+  return array<T, Space>(draw(backend_of<Space>(), kernel, extents, bits));
+}
+
+template <class Space, class Distribution, class Bits>
+auto draw(const char* label, const Distribution& distribution, const shape& extents, Bits& bits) {
   using batch = typename sampler<Distribution>::batch;
   using T = typename batch::value_type;
   [[maybe_unused]] const auto node =
@@ -57,12 +63,12 @@ auto draw(const char* label, const Distribution& distribution, const shape& exte
   } else {
     kernel.batches = kernel_for<Space>(label, node);
   }
-  return array<T, Space>(draw(backend_of<Space>(), kernel, extents, bits));
+  return drawn_array<T, Space>(kernel, extents, bits);
 }
 
 /// From first to last, both included.
-template <class Space, class T>
-array<T, Space> draw_integers(T first, T last, const shape& extents, philox& bits) {
+template <class Space, class T, class Bits>
+auto draw_integers(T first, T last, const shape& extents, Bits& bits) {
   // NOLINTNEXTLINE(bugprone-signed-char-misuse): int8 is a number
   const auto origin = static_cast<std::uint64_t>(first);
   const std::uint64_t span = static_cast<std::uint64_t>(last) - origin;
