@@ -27,6 +27,7 @@ endif()
 
 include(cmake/library.cmake)
 include(cmake/topics.cmake)
+include(cmake/dist.cmake)
 configure_file(cmake/config.hpp.in include/knd/config.hpp @ONLY)
 include(cmake/install.cmake)
 

@@ -6,6 +6,10 @@ install(TARGETS knd EXPORT kndTargets INCLUDES DESTINATION "${CMAKE_INSTALL_INCL
 install(DIRECTORY include/ "${PROJECT_BINARY_DIR}/include/" TYPE INCLUDE)
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/knd")
 install(EXPORT kndTargets NAMESPACE knd:: DESTINATION "${package_dir}")
+if(KND_HAS_DIST)
+  install(TARGETS knd_dist EXPORT kndDistTargets)
+  install(EXPORT kndDistTargets NAMESPACE knd:: DESTINATION "${package_dir}")
+endif()
 
 configure_file(cmake/kndConfig.cmake.in package/kndConfig.cmake @ONLY)
 write_basic_package_version_file(package/kndConfigVersion.cmake COMPATIBILITY SameMinorVersion)

@@ -12,21 +12,24 @@ endfunction()
 
 knd_add_sources(core engine expr array ops io random nn)
 
-set_target_properties(
-  knd
-  PROPERTIES POSITION_INDEPENDENT_CODE ON
-             VERSION ${PROJECT_VERSION}
-             SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-target_include_directories(
-  knd
-  PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
-         "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>"
-  PRIVATE "${PROJECT_SOURCE_DIR}/src")
+# What knd and its components share.
+function(knd_set_up_library target)
+  set_target_properties(
+    ${target}
+    PROPERTIES POSITION_INDEPENDENT_CODE ON
+               VERSION ${PROJECT_VERSION}
+               SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/src")
+  knd_enable_warnings(${target})
+  # The planners index standard containers by signed axes. The tests hold the headers to this warning.
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,Clang,AppleClang>:-Wno-sign-conversion>")
+endfunction()
+
+target_include_directories(knd PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+                                      "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>")
 target_compile_features(knd PUBLIC cxx_std_20)
 target_link_libraries(knd PUBLIC Kokkos::kokkos)
-knd_enable_warnings(knd)
-# The planners index standard containers by signed axes. The tests hold the headers to this warning.
-target_compile_options(knd PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,Clang,AppleClang>:-Wno-sign-conversion>")
+knd_set_up_library(knd)
 
 # The headers' loops carry `omp simd` on every back end. nvcc_wrapper hands this to its host compiler.
 set(simd_option -fopenmp-simd)

@@ -12,7 +12,13 @@ function(knd_add_example name)
   knd_check_example(${name})
 endfunction()
 
-knd_add_folders(knd_add_example EXCEPT python)
+knd_add_folders(knd_add_example EXCEPT heat_mpi python)
+
+if(KND_HAS_DIST)
+  add_subdirectory(heat_mpi)
+  knd_enable_warnings(heat_mpi)
+  knd_add_mpi_test(heat_mpi 2 heat_mpi)
+endif()
 
 # Here, so that heat's own CMakeLists.txt stays a plain user's.
 knd_check_example(heat)

@@ -20,6 +20,10 @@ endif()
 # A program that is carried to another machine finds the shared libraries laid beside it.
 list(APPEND CMAKE_BUILD_RPATH "$ORIGIN")
 
+if(KND_HAS_DIST)
+  add_subdirectory(scaling)
+endif()
+
 add_executable(knd_bench)
 target_link_libraries(knd_bench PRIVATE knd_bench_harness)
 

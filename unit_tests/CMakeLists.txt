@@ -23,9 +23,8 @@ if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP OR Kokkos_ENABLE_SYCL)
 endif()
 target_precompile_headers(knd_test_support PRIVATE <Kokkos_Core.hpp> <gmock/gmock.h> <gtest/gtest.h>)
 
-# Makes the executable and the test `test_<folder>` from unit_tests/<folder>/*.cpp. Its cases are
-# not listed at build time, because a GPU program may not run where it is built.
-function(knd_add_unit_test folder)
+# Makes the executable `test_<folder>` from unit_tests/<folder>/*.cpp.
+function(knd_add_test_program folder)
   file(GLOB sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/unit_tests/${folder}/*.cpp")
   add_executable(test_${folder} ${sources})
   set_target_properties(test_${folder} PROPERTIES RUNTIME_OUTPUT_DIRECTORY
@@ -35,6 +34,12 @@ function(knd_add_unit_test folder)
     target_precompile_headers(test_${folder} REUSE_FROM knd_test_support)
   endif()
   knd_enable_warnings(test_${folder})
+endfunction()
+
+# Makes it one test. Its cases are not listed at build time, because a GPU program may not run where
+# it is built.
+function(knd_add_unit_test folder)
+  knd_add_test_program(${folder})
   add_test(NAME test_${folder} COMMAND test_${folder})
   set_tests_properties(test_${folder} PROPERTIES ENVIRONMENT OMP_PROC_BIND=false)
 endfunction()

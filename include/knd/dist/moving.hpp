@@ -1,0 +1,102 @@
+// Operations that move elements, within a rank or between ranks.
+#pragma once
+
+#include <knd/dist/array.hpp>
+#include <knd/ops/copy.hpp>
+#include <knd/ops/reshape.hpp>
+#include <knd/ops/roll.hpp>
+
+namespace knd::dist {
+
+/// Spreads the root's array over the ranks. The others' x is not read, and may be empty.
+template <array_like X>
+array<typename X::value_type, typename X::space_type> scatter(MPI_Comm comm, const X& x,
+                                                              int root = 0, const split& how = {}) {
+  return array<typename X::value_type, typename X::space_type>(detail::mpi::scatter(
+      detail::mpi::team_of(comm, "dist::scatter"), x.eval().untyped(), root, how));
+}
+
+/// An ordinary array of all the elements on the root, and an empty one on the other ranks.
+template <detail::distributed X>
+auto gather(const X& x, int root = 0) {
+  return knd::array<typename X::value_type, detail::local_space_t<X>>(
+      detail::mpi::gather(detail::outline_of("dist::gather", x), root));
+}
+
+/// An ordinary array of all the elements, on every rank.
+template <detail::distributed X>
+auto allgather(const X& x) {
+  return knd::array<typename X::value_type, detail::local_space_t<X>>(detail::mpi::on_every_rank(
+      detail::outline_of("dist::allgather", x), detail::mpi::failure::shared, "dist::allgather"));
+}
+
+/// A copy with another split.
+template <detail::distributed X>
+detail::dist_array_of<X> redistribute(const X& x, const split& how) {
+  return detail::dist_array_of<X>(detail::mpi::redistribute(
+      detail::outline_of("dist::redistribute", x), how, "dist::redistribute"));
+}
+
+/// Brings all of with_halos() up to date, corners included, for your own kernels. Past the ends of
+/// an axis that is not periodic, the halo keeps what you put there.
+template <class T, class Space>
+void exchange_halos(const array<T, Space>& x, const axes& periodic = {}) {
+  detail::check_write<T, true>();
+  detail::mpi::exchange_halos(x.reads(), periodic);
+}
+
+}  // namespace knd::dist
+
+namespace knd {
+
+/// With x's blocks and halos.
+template <detail::distributed X>
+detail::dist_array_of<X> copy(const X& x) {
+  if constexpr (detail::is_dist_array<X>) {
+    return detail::dist_array_of<X>(detail::mpi::evaluate(
+        detail::backend_of<detail::local_space_t<X>>(), sizeof(detail::value_t<X>), nullptr,
+        detail::outlines_of("copy", x), detail::mpi::failure::alone, "copy"));
+  } else {
+    return x.eval();
+  }
+}
+
+/// A view: no element moves until it meets an operand that is cut in another way.
+template <detail::distributed X>
+detail::evaluated_t<X> transpose(const X& x, const axes& order_of_axes = axes::all()) {
+  return detail::evaluated_t<X>(detail::transposed(x.eval().reads(), order_of_axes));
+}
+
+namespace detail {
+
+/// The messages do the rolling. The node is that of a roll by nothing on one process, since a
+/// compiler may fuse the multiplies and adds of another node in other ways.
+template <class X, class Zero, class Axes>
+auto rolled_over_ranks(const X& x, const shape& start, const Zero& nothing, const Axes& over) {
+  using space = local_space_t<X>;
+  const auto still = [&] {
+    if constexpr (is_dist_array<X>) {
+      return knd::roll(array<value_t<X>, space>(x.reads()), nothing, over);
+    } else {
+      return knd::roll(make_expression<space>(x.node(), x.reads().all), nothing, over);
+    }
+  }();
+  outlined_operands<space> reads{still.reads()};
+  reads.all.rotate(start);
+  return make_expression<over_ranks<space>>(still.node(), std::move(reads));
+}
+
+}  // namespace detail
+
+/// Lazy: the periodic form of a stencil's shift.
+template <detail::distributed X, detail::integer Shift, detail::integer Axis>
+auto roll(const X& x, Shift shift, Axis axis) {
+  return detail::rolled_over_ranks(x, detail::roll_starts(x.shape(), shift, axis), 0, axis);
+}
+
+template <detail::distributed X>
+auto roll(const X& x, const shape& shifts, const axes& over) {
+  return detail::rolled_over_ranks(x, detail::roll_starts(x.shape(), shifts, over), shape(0), over);
+}
+
+}  // namespace knd

@@ -1,0 +1,77 @@
+// An n-D transform is a stage for each set of axes that ranks hold whole, with the blocks cut anew
+// in between.
+#include <algorithm>
+#include <knd/dist/fft.hpp>
+
+#include "dist/window.hpp"
+#include "dist/write.hpp"
+
+namespace knd::detail::mpi {
+namespace {
+
+bool contains(const shape& list, index_t axis) {
+  return std::find(list.begin(), list.end(), axis) != list.end();
+}
+
+// Makes as many of the axes whole as leaves the ranks enough to share, and at least one.
+strided with_whole_axes(const strided& outline, shape wanted, const fft_job& job) {
+  const team_pointer& ranks = field_of(outline)->blocks->ranks;
+  for (;; wanted.erase(job.kind == fft_kind::to_real ? wanted.size() - 1 : 0)) {
+    shape grid;
+    index_t room = 1;
+    for (int axis = 0; axis < outline.rank(); ++axis) {
+      grid.push_back(contains(wanted, axis) ? 1 : 0);
+      if (grid[axis] == 0) room *= outline.extents[axis];
+    }
+    if (room < ranks->size && wanted.size() > 1) continue;
+    if (outline.rank() > 1) grid = complete_grid(outline.extents, grid, ranks->size, job.operation);
+    return moved_to(form::plain(even_layout(ranks, outline.extents, grid)), outline, job.operation);
+  }
+}
+
+strided run_stage(const strided& outline, const shape& over, const fft_job& job, fft_stage stage,
+                  fft::norm norm) {
+  const field& source = *field_of(outline);
+  shape lengths;
+  std::vector<cut_axis> axes = source.blocks->axes;
+  for (const index_t axis : over) {
+    lengths.push_back(job.lengths[static_cast<int>(axis)]);
+    axes[axis] = cut_axis::evenly(job.output_extents[static_cast<int>(axis)]);
+  }
+  const form agreed = form::plain(source.blocks->with(std::move(axes)));
+  strided result = outline;
+  source.blocks->ranks->together(job.operation, [&] {
+    result = make_field(agreed, stage(job.operation, source.block(), lengths, over, norm));
+  });
+  return result;
+}
+
+}  // namespace
+
+strided transform(strided outline, const fft_job& job, fft_stage real, fft_stage complex,
+                  fft::norm norm) {
+  require_field(outline, job.operation);
+  if (!is_whole(outline))
+    outline = moved_to(form_of(outline, job.operation), outline, job.operation);
+  shape left = job.transformed;
+  if (left.empty()) return run_stage(outline, left, job, complex, norm);
+  const index_t halved = real != nullptr ? left[left.size() - 1] : -1;
+  while (!left.empty()) {
+    // Real numbers go into the first stage, or come out of the last.
+    shape now, later;
+    for (const index_t axis : left) {
+      const bool whole = field_of(outline)->blocks->grid[static_cast<int>(axis)] == 1;
+      const bool waits = job.kind == fft_kind::to_real && axis == halved && !later.empty();
+      (whole && !waits ? now : later).push_back(axis);
+    }
+    if (now.empty() || (job.kind == fft_kind::from_real && contains(later, halved))) {
+      outline = with_whole_axes(outline, left, job);
+      continue;
+    }
+    outline = run_stage(outline, now, job, contains(now, halved) ? real : complex, norm);
+    left = later;
+  }
+  return outline;
+}
+
+}  // namespace knd::detail::mpi

@@ -1,0 +1,119 @@
+// Elementwise work. A rank computes the elements that it holds: first those whose inputs it has,
+// while the others' are on their way.
+#include "dist/write.hpp"
+
+#include <algorithm>
+#include <knd/engine/run.hpp>
+
+#include "dist/inputs.hpp"
+#include "engine/writes.hpp"
+
+namespace knd::detail::mpi {
+namespace {
+
+void prepare(const team& ranks, failure mode, const char* operation,
+             const std::function<void()>& work) {
+  mode == failure::shared ? ranks.together(operation, work) : work();
+}
+
+// The engine sees one box at a time, so it cannot tell that a later box, or a message that is still
+// leaving, reads what this one writes.
+bool clashes(const strided& target, const strided& own, const operand& read) {
+  if (read.use == access::counter) return false;
+  const field* const source = field_of(*read.array);
+  if (source != field_of(target)) {
+    return may_overlap(own, source != nullptr ? source->padded : *read.array);
+  }
+  return may_overlap(target, *read.array) &&
+         (!same_elements(target, *read.array) || window(read, target.rank()).is_rolled());
+}
+
+// The boxes that `outer` has around `inner`.
+std::vector<box> rim(box outer, const box& inner) {
+  std::vector<box> slabs;
+  for (int axis = 0; axis < outer.rank(); ++axis) {
+    for (const auto& [first, end] : {std::pair(outer.first[axis], inner.first[axis]),
+                                     std::pair(inner.end(axis), outer.end(axis))}) {
+      if (first == end) continue;
+      box& slab = slabs.emplace_back(outer);
+      slab.first[axis] = first;
+      slab.count[axis] = end - first;
+    }
+    outer.first[axis] = inner.first[axis];
+    outer.count[axis] = inner.count[axis];
+  }
+  return slabs;
+}
+
+}  // namespace
+
+void write(const strided& outline, const elementwise_kernel* kernel, const operands& reads,
+           failure mode, const char* operation) {
+  const field& target = require_field(outline, operation);
+  backend& where = *target.padded.where;
+  std::optional<inputs> in;
+  std::optional<strided> own, aside;
+  prepare(*target.blocks->ranks, mode, operation, [&] {
+    const std::vector<operand> list = reads.list(operation);
+    begin_write(outline, reads.extents(), operation);
+    const window view(outline);
+    in.emplace(view, outline.extents, list, where, operation);
+    if (!in->own) return;
+    own = view.aligned(target.at(view.region_of(*in->own)), *in->own);
+    const auto clash = [&](const operand& read) { return clashes(outline, *own, read); };
+    if (std::any_of(list.begin(), list.end(), clash)) {
+      aside = allocate(where, own->itemsize, own->extents, operation, axis_order(*own));
+    }
+  });
+
+  const inputs::visitor run = [&](const box& at, const operands& plain) {
+    const strided part = narrowed_to(aside ? *aside : *own, *in->own, at);
+    if (kernel != nullptr) {
+      assign({&part, 1}, *kernel, plain);
+    } else {
+      copy_into(part, *plain.list(operation).front().array, operation);
+    }
+  };
+  in->messages.start();
+  if (in->interior) in->for_each_box(*in->interior, run);
+  in->messages.finish();
+  if (in->own) {
+    for (const box& slab : in->interior ? rim(*in->own, *in->interior) : std::vector{*in->own}) {
+      in->for_each_box(slab, run);
+    }
+  }
+  if (aside) copy_into(*own, *aside, operation);
+  note_write(outline);
+}
+
+strided evaluate(backend& where, int itemsize, const elementwise_kernel* kernel,
+                 const operands& reads, failure mode, const char* operation) {
+  const form agreed = result_form(reads.list(operation), reads.extents(), operation);
+  strided result = mode == failure::shared ? allocate_together(agreed, where, itemsize, operation)
+                                           : allocate_field(agreed, where, itemsize, operation);
+  write(result, kernel, reads, mode, operation);
+  return result;
+}
+
+void copy_between(const strided& target, const strided& source, failure mode,
+                  const char* operation) {
+  operands reads;
+  reads.add(source, operation);
+  write(target, nullptr, reads, mode, operation);
+}
+
+strided allocate_together(const form& agreed, backend& where, int itemsize, const char* operation) {
+  strided result(where, itemsize);
+  agreed.blocks->ranks->together(
+      operation, [&] { result = allocate_field(agreed, where, itemsize, operation); });
+  return result;
+}
+
+strided moved_to(const form& agreed, const strided& outline, const char* operation) {
+  const strided& old = require_field(outline, operation).padded;
+  strided result = allocate_together(agreed, *old.where, old.itemsize, operation);
+  copy_between(result, outline, failure::shared, operation);
+  return result;
+}
+
+}  // namespace knd::detail::mpi
