@@ -98,6 +98,12 @@ bool comes_from_memory(const iteration& loops) {
   index_t bytes = 0;
   for (const port& p : loops.ports) bytes += p.what == port::role::memory ? p.itemsize : 0;
   bytes *= loops.size();
+  // A stencil's ports read the same lines, which count once.
+  for (int k = 0; bytes > most_cached_bytes && k < loops.port_count(); ++k) {
+    const port& p = loops.at(k);
+    const bool repeats = p.what == port::role::memory && follows_another(loops, k, 0);
+    if (repeats) bytes -= p.itemsize * loops.size();
+  }
   return bytes > most_cached_bytes ||
          (bytes > most_scattered_bytes && scattered_port(loops, 0) >= 0);
 }
