@@ -6,7 +6,10 @@ install(TARGETS knd EXPORT kndTargets INCLUDES DESTINATION "${CMAKE_INSTALL_INCL
 install(DIRECTORY include/ "${PROJECT_BINARY_DIR}/include/" TYPE INCLUDE)
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/knd")
 install(EXPORT kndTargets NAMESPACE knd:: DESTINATION "${package_dir}")
+add_custom_target(knd_installed) # builds all that is installed
+add_dependencies(knd_installed knd)
 if(KND_HAS_DIST)
+  add_dependencies(knd_installed knd_dist)
   install(TARGETS knd_dist EXPORT kndDistTargets)
   install(EXPORT kndDistTargets NAMESPACE knd:: DESTINATION "${package_dir}")
 endif()
