@@ -124,7 +124,7 @@ strided adopt(const team_pointer& ranks, const strided& block_with_halos, const 
   }
   const shape halo = halo_widths(how.halo, rank, operation);
   claim own{coordinates, block_with_halos.extents};
-  ranks->together(operation, [&] {
+  together(*ranks, operation, [&] {
     require_kokkos(operation);
     if (writable) begin_write(block_with_halos, shape(), operation);
     bool on_grid = coordinates.empty() || coordinates.size() == rank;

@@ -21,17 +21,19 @@ constexpr index_t longest_message = index_t{1} << 30;  // MPI counts in ints
 enum class awareness : std::uint8_t { ask_mpi, yes, no };
 std::atomic<awareness> chosen = awareness::ask_mpi;
 
-// Open MPI's extensions announce themselves with MPIX_*_AWARE_SUPPORT, and MPICH's with the other.
+// Open MPI has the first two queries, and MPICH and its relatives the others.
 bool mpi_reads_device_memory() {
-#if defined(KOKKOS_ENABLE_CUDA) && (MPIX_CUDA_AWARE_SUPPORT || defined(MPIX_GPU_SUPPORT_CUDA))
-  return MPIX_Query_cuda_support() != 0;
+  int supported = 0;
+#if defined(KOKKOS_ENABLE_CUDA) && MPIX_CUDA_AWARE_SUPPORT
+  supported = MPIX_Query_cuda_support();
 #elif defined(KOKKOS_ENABLE_HIP) && MPIX_ROCM_AWARE_SUPPORT
-  return MPIX_Query_rocm_support() != 0;
+  supported = MPIX_Query_rocm_support();
+#elif defined(KOKKOS_ENABLE_CUDA) && defined(MPIX_GPU_SUPPORT_CUDA)
+  MPIX_GPU_query_support(MPIX_GPU_SUPPORT_CUDA, &supported);
 #elif defined(KOKKOS_ENABLE_HIP) && defined(MPIX_GPU_SUPPORT_HIP)
-  return MPIX_Query_hip_support() != 0;
-#else
-  return false;
+  MPIX_GPU_query_support(MPIX_GPU_SUPPORT_HIP, &supported);
 #endif
+  return supported != 0;
 }
 
 std::size_t bytes_of(const strided& a) { return static_cast<std::size_t>(a.size() * a.itemsize); }

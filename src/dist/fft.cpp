@@ -40,7 +40,7 @@ strided run_stage(const strided& outline, const shape& over, const fft_job& job,
   }
   const form agreed = form::plain(source.blocks->with(std::move(axes)));
   strided result = outline;
-  source.blocks->ranks->together(job.operation, [&] {
+  together(*source.blocks->ranks, job.operation, [&] {
     result = make_field(agreed, stage(job.operation, source.block(), lengths, over, norm));
   });
   return result;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <knd/engine/run.hpp>
+#include <set>
 
 namespace knd::detail::mpi {
 namespace {
@@ -37,6 +38,18 @@ bool lies_within(const region& part, const box& room) {
     if (low < room.first[axis] || high >= room.end(axis)) return false;
   }
   return true;
+}
+
+// The fields of which `own` reads more than the block and its halo hold.
+std::set<const field*> past_their_halos(std::span<const window> views, const box& own) {
+  std::set<const field*> found;
+  for (const window& view : views) {
+    if (view.source == nullptr) continue;
+    if (!view.is_unbroken() || !lies_within(view.region_of(own), view.source->reach())) {
+      found.insert(view.source);
+    }
+  }
+  return found;
 }
 
 }  // namespace
@@ -99,13 +112,6 @@ void inputs::plan_sends(const window& result, const shape& extents, std::span<co
   }
 }
 
-bool inputs::has_halo_for(const field& source, std::span<const window> views) const {
-  return std::all_of(views.begin(), views.end(), [&](const window& view) {
-    return view.source != &source ||
-           (view.is_unbroken() && lies_within(view.region_of(*own), source.reach()));
-  });
-}
-
 // What arrives goes into the halo if that holds it all, and each operand is then one array.
 // Otherwise the kernel reads it where it lands, and runs on more boxes.
 void inputs::plan_receipts(std::span<const operand> reads, std::span<const window> views) {
@@ -117,6 +123,7 @@ void inputs::plan_receipts(std::span<const operand> reads, std::span<const windo
   };
   std::vector<awaited> late;
   parcels incoming;
+  const std::set<const field*> too_narrow = past_their_halos(views, *own);
   ports_.reserve(reads.size());
   for (std::size_t k = 0; k < reads.size(); ++k) {
     const window& view = views[k];
@@ -137,7 +144,7 @@ void inputs::plan_receipts(std::span<const operand> reads, std::span<const windo
     }
     const field& source = *view.source;
     const int self = view.blocks->ranks->rank;
-    const bool in_halo = has_halo_for(source, views);
+    const bool in_halo = !too_narrow.contains(&source);
     if (in_halo) add(*own, source.at(view.region_of(*own)));
     std::optional<box> ready;
     for (const piece& p : view.pieces(*own)) {
@@ -162,7 +169,7 @@ void inputs::plan_receipts(std::span<const operand> reads, std::span<const windo
   for (auto& [peer, listed] : incoming) {
     for (parcel& p : listed) {
       const field& source = *p.source;
-      p.arrived = has_halo_for(source, views)
+      p.arrived = !too_narrow.contains(&source)
                       ? source.at(p.part)
                       : allocate(where_, source.padded.itemsize, p.part.count, operation_,
                                  source.slowest_first);

@@ -46,7 +46,6 @@ class inputs {
   static std::size_t pack(std::vector<parcel>& listed, const field& source, const region& part);
   void plan_sends(const window& result, const shape& extents, std::span<const window> views);
   void plan_receipts(std::span<const operand> reads, std::span<const window> views);
-  bool has_halo_for(const field& source, std::span<const window> views) const;
   void cut_for(std::size_t k, const box& within, std::vector<const patch*>& chosen,
                const visitor& visit) const;
 

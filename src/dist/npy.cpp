@@ -41,7 +41,7 @@ class shared_file final : public source {
       about.refuse("has too long a path: this MPI opens none over ", longest_path, " bytes");
     }
     const int code = MPI_File_open(ranks.comm, path.c_str(), mode, MPI_INFO_NULL, &file_);
-    ranks.together(about.operation, [&] {
+    together(ranks, about.operation, [&] {
       if (code != MPI_SUCCESS) about.refuse("cannot be opened by MPI: ", reason(code));
     });
     MPI_File_set_errhandler(file_, MPI_ERRORS_RETURN);
@@ -142,7 +142,7 @@ strided load(const team_pointer& ranks, const std::string& path, backend& where,
   const auto read_part = [&](source& from, const shape& extents) {
     return read_array(from, {header.dtype, extents, order::c, header.big_endian}, where, type);
   };
-  ranks->together(operation, [&] {
+  together(*ranks, operation, [&] {
     input_file file(operation, path);
     header = read_header(file);
     read_part(file, 0);  // refuses an unsafe cast before any memory is taken
@@ -155,8 +155,8 @@ strided load(const team_pointer& ranks, const std::string& path, backend& where,
   shared_file file(*ranks, {operation, in_quotes(path)}, path, MPI_MODE_RDONLY);
   in_rounds(result, header, file, [&](const strided& part, const form& slabs) {
     strided slab(where, type.itemsize);
-    ranks->together(operation,
-                    [&] { slab = make_field(slabs, read_part(file, slabs.blocks->own.count)); });
+    together(*ranks, operation,
+             [&] { slab = make_field(slabs, read_part(file, slabs.blocks->own.count)); });
     copy_between(part, slab, failure::shared, operation);
   });
   return result;
@@ -174,7 +174,7 @@ void save(const std::string& path, const strided& outline, dtype type) {
 
   // Rank 0 makes the new file, and puts it in place once every rank has closed it.
   std::optional<output_file> fresh;
-  ranks.together(operation, [&] {
+  together(ranks, operation, [&] {
     if (ranks.rank != 0) return;
     std::error_code ignored;  // output_file names the cause
     if (std::filesystem::is_other(path, ignored)) about.refuse("is not a regular file");
@@ -183,7 +183,7 @@ void save(const std::string& path, const strided& outline, dtype type) {
     fresh->write(std::as_bytes(std::span(text)));
   });
   const std::string temporary = ranks.broadcast(fresh ? fresh->temporary() : "", 0);
-  ranks.together(operation, [&] {
+  together(ranks, operation, [&] {
     if (!std::filesystem::exists(temporary))
       about.refuse("is not in a folder that all ranks share");
   });
@@ -191,15 +191,15 @@ void save(const std::string& path, const strided& outline, dtype type) {
   shared_file file(ranks, about, temporary, MPI_MODE_WRONLY);
   in_rounds(outline, header, file, [&](const strided& part, const form& slabs) {
     const strided slab = local_part(moved_to(slabs, part, operation));
-    ranks.together(operation, [&] {
+    together(ranks, operation, [&] {
       file.write((slab.where->on_host() ? slab : copy_of(slab, host_backend())).data);
     });
   });
   const int closed = file.close();
-  ranks.together(operation, [&] {
+  together(ranks, operation, [&] {
     if (closed != MPI_SUCCESS) about.refuse("cannot be written: ", reason(closed));
   });
-  ranks.together(operation, [&] {
+  together(ranks, operation, [&] {
     if (fresh) fresh->commit();
   });
 }

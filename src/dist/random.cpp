@@ -92,7 +92,7 @@ strided draw(backend& where, const draw_kernel& kernel, const shape& extents, sh
   bits.ranks->require_same<value_error>(operation, "seed ", bits.seed, ", stream ", bits.stream,
                                         " and position ", bits.position);
   strided result = create(bits.ranks, where, kernel.itemsize, extents, bits.how, operation);
-  bits.ranks->together(operation, [&] { draw_block(*field_of(result), kernel, bits); });
+  together(*bits.ranks, operation, [&] { draw_block(*field_of(result), kernel, bits); });
   bits.position += static_cast<std::uint64_t>(ceil_div(result.size(), kernel.per_block));
   return result;
 }

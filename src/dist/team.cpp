@@ -1,7 +1,5 @@
 #include "dist/team.hpp"
 
-#include <knd/dist/untyped.hpp>
-
 namespace knd::detail::mpi {
 namespace {
 
@@ -99,16 +97,16 @@ team::~team() {
   if (!is_finalized()) MPI_Comm_free(&comm);
 }
 
-void team::together(const char* operation, const std::function<void()>& work) const {
+void together(const team& ranks, const char* operation, const std::function<void()>& work) {
   require_mpi(operation);
-  const std::string failure = failure_of(operation, work);
+  const std::string complaint = failure_of(operation, work);
   // The first rank that failed, and the first that did not.
-  int first[2] = {size, size};
-  first[failure.empty() ? 1 : 0] = rank;
-  MPI_Allreduce(MPI_IN_PLACE, first, 2, MPI_INT, MPI_MIN, comm);
-  if (first[0] == size) return;
-  const std::string place = first[1] == size ? "" : " (on rank " + std::to_string(first[0]) + ")";
-  errors::raise(broadcast(failure, first[0]) + place);
+  int first[2] = {ranks.size, ranks.size};
+  first[complaint.empty() ? 1 : 0] = ranks.rank;
+  MPI_Allreduce(MPI_IN_PLACE, first, 2, MPI_INT, MPI_MIN, ranks.comm);
+  if (first[0] == ranks.size) return;
+  const std::string place = " (on rank " + std::to_string(first[0]) + ")";
+  errors::raise(ranks.broadcast(complaint, first[0]) + (first[1] == ranks.size ? "" : place));
 }
 
 std::string team::broadcast(std::string text, int root) const {
@@ -120,7 +118,6 @@ std::string team::broadcast(std::string text, int root) const {
 }
 
 bool team::is_same_everywhere(const std::string& text) const {
-  require_mpi("dist");
   const std::uint64_t hash = std::hash<std::string>()(text);
   std::uint64_t bits[2] = {hash, ~hash};
   MPI_Allreduce(MPI_IN_PLACE, bits, 2, MPI_UINT64_T, MPI_BAND, comm);

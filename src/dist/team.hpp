@@ -1,11 +1,8 @@
 // knd's duplicate of a communicator, and how its ranks come to throw together.
 #pragma once
 
-#include <mpi.h>
-
-#include <functional>
 #include <knd/core/error.hpp>
-#include <string>
+#include <knd/dist/untyped.hpp>
 
 namespace knd::detail::mpi {
 
@@ -19,19 +16,17 @@ class team {
   team& operator=(const team&) = delete;
   ~team();
 
-  /// Runs work that sends no message. If it throws on any rank, all throw the first rank's error.
-  void together(const char* operation, const std::function<void()>& work) const;
-
   /// Throws on every rank unless the parts print alike on all.
   template <class Error, class... Parts>
   void require_same(const char* operation, const Parts&... parts) const {
+    require_mpi(operation);
     std::ostringstream text;
     text << operation << " with ";
     (text << ... << parts);
     const std::string own = text.str();
     if (is_same_everywhere(own)) return;
     const std::string first = broadcast(own, 0);
-    together(operation, [&] {
+    together(*this, operation, [&] {
       if (own != first) fail<Error>(operation, "rank 0 calls ", first, ", but another calls ", own);
     });
   }

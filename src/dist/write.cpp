@@ -13,7 +13,7 @@ namespace {
 
 void prepare(const team& ranks, failure mode, const char* operation,
              const std::function<void()>& work) {
-  mode == failure::shared ? ranks.together(operation, work) : work();
+  mode == failure::shared ? together(ranks, operation, work) : work();
 }
 
 // The engine sees one box at a time, so it cannot tell that a later box, or a message that is still
@@ -104,8 +104,8 @@ void copy_between(const strided& target, const strided& source, failure mode,
 
 strided allocate_together(const form& agreed, backend& where, int itemsize, const char* operation) {
   strided result(where, itemsize);
-  agreed.blocks->ranks->together(
-      operation, [&] { result = allocate_field(agreed, where, itemsize, operation); });
+  together(*agreed.blocks->ranks, operation,
+           [&] { result = allocate_field(agreed, where, itemsize, operation); });
   return result;
 }
 

@@ -52,7 +52,7 @@ TEST(arrays, use_one_duplicate_of_a_communicator_and_outlive_it) {
   MPI_Cancel(&request);
   MPI_Wait(&request, MPI_STATUS_IGNORE);
   MPI_Comm_free(&half);
-  EXPECT_TRUE(holds(knd::roll(x, 1, 0) + y, knd::roll(a, 1, 0) + 1.0));
+  EXPECT_TRUE(holds(knd::roll(x, 1) + y, knd::roll(a, 1) + 1.0));
   EXPECT_KND_ERROR(usage_error, "different communicators", x.assign(spread(a)));
 }
 
@@ -171,6 +171,7 @@ TEST(errors, bad_arguments_throw_on_every_rank) {
   EXPECT_KND_ERROR(value_error, "the root -1", dist::gather(x, -1));
   EXPECT_KND_ERROR(shape_error, "(6, 6) and (5,)", x + x(0, slice(5)));
   EXPECT_KND_ERROR(shape_error, "cannot write shape (6, 6)", x(0, _) = x);
+  EXPECT_KND_ERROR(shape_error, "needs an axis", knd::roll(x, 1));
   EXPECT_KND_ERROR(index_error, "out of bounds", x(6, _));
   EXPECT_KND_ERROR(usage_error, "a view has no halos", dist::exchange_halos(x(0, _)));
   EXPECT_KND_ERROR(usage_error, "would be lost", knd::copy(x)(0, _) = 1);
@@ -194,6 +195,12 @@ TEST(errors, one_ranks_mistake_throws_on_every_rank) {
   EXPECT_KND_ERROR(shape_error, place, dist::allgather(x(slice(odd, _), _)));
   EXPECT_KND_ERROR(value_error, "root 1", dist::gather(x, odd));
   EXPECT_KND_ERROR(value_error, "seed 1", dist::generator(MPI_COMM_WORLD, is_last()).uniform({4}));
+
+  EXPECT_KND_ERROR(shape_error, place, dist::full(MPI_COMM_WORLD, {4}, knd::zeros({4 + odd})));
+  const auto source = knd::zeros({4});
+  const auto stale_on_root = source + 1.0;
+  if (rank() == 0) source.assign(1);
+  EXPECT_KND_ERROR(usage_error, "(on rank 0)", dist::scatter(MPI_COMM_WORLD, stale_on_root));
 
   const auto adopt = [](const shape& extents, int halo, const shape& at) {
     return dist::adopt(MPI_COMM_WORLD, knd::zeros(extents), {{ranks(), 1}, halo}, at);

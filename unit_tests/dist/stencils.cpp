@@ -1,5 +1,6 @@
 // Elementwise work, with and without shifts, is that of one process to the bit.
 #include "dist/world.hpp"
+#include "support/events.hpp"
 
 namespace test {
 namespace {
@@ -176,6 +177,29 @@ TEST(stencil_traffic, one_message_for_each_face_and_no_collective) {
     EXPECT_LE(box.messages, 8);
     EXPECT_LE(box.bytes, 8 * (2 * count[0] + 2 * count[1] + 4));
   }
+}
+
+TEST(stencil_traffic, the_interior_is_computed_before_the_wait) {
+  for (const int halo : {0, 1}) {
+    const auto u = dist::ones(MPI_COMM_WORLD, {24, 24}, {.halo = halo});
+    const auto next = knd::zeros_like(u);
+    const auto interior = next.local()(slice(1, -1), slice(1, -1));
+    int waits = 0;
+    const auto check = [&] {
+      ++waits;
+      EXPECT_THAT(interior.to_vector(), testing::Each(1));
+    };
+    watch_mpi([&] { heat_step(u, next); }, check);
+    EXPECT_EQ(waits, ranks() > 1 ? 1 : 0);
+  }
+}
+
+TEST(stencil_traffic, with_halos_a_stencil_is_the_interior_and_four_sides) {
+  const auto u = dist::ones(MPI_COMM_WORLD, {36, 36}, {.halo = 3});
+  const auto next = knd::copy(u);
+  const auto step = [&] { next.assign(with_corners(u, 3)); };
+  const std::vector<std::string> kernels = watch(step).kernels;
+  EXPECT_EQ(std::count(kernels.begin(), kernels.end(), "knd::assign"), 5);
 }
 
 }  // namespace

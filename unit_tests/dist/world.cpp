@@ -4,6 +4,7 @@ namespace test {
 namespace {
 
 traffic seen;
+std::function<void()> before_wait;
 
 // This array outlives both MPI and Kokkos.
 dist::array<double> survivor;
@@ -78,9 +79,12 @@ dist::split any_split(int axes, std::mt19937& random) {
   return how;
 }
 
-traffic watch_mpi(const std::function<void()>& work) {
+traffic watch_mpi(const std::function<void()>& work,
+                  const std::function<void()>& before_each_wait) {
   seen = {};
+  before_wait = before_each_wait;
   work();
+  before_wait = {};
   return seen;
 }
 
@@ -123,6 +127,11 @@ int MPI_Allreduce(const void* from, void* to, int count, MPI_Datatype type, MPI_
                   MPI_Comm comm) {
   ++test::seen.collectives;
   return PMPI_Allreduce(from, to, count, type, op, comm);
+}
+
+int MPI_Waitall(int count, MPI_Request* requests, MPI_Status* statuses) {
+  if (test::before_wait) test::before_wait();
+  return PMPI_Waitall(count, requests, statuses);
 }
 
 int MPI_Bcast(void* values, int count, MPI_Datatype type, int root, MPI_Comm comm) {

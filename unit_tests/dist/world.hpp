@@ -27,7 +27,8 @@ int below(index_t bound, std::mt19937& random);
 struct traffic {
   index_t messages = 0, bytes = 0, collectives = 0, duplicates = 0;
 };
-traffic watch_mpi(const std::function<void()>& work);
+traffic watch_mpi(const std::function<void()>& work,
+                  const std::function<void()>& before_each_wait = {});
 
 template <class T, class Space>
 dist::array<T, Space> spread(const knd::array<T, Space>& whole, const dist::split& how = {}) {

@@ -19,7 +19,12 @@ array<T, Space> empty(MPI_Comm comm, const shape& extents, const split& how = {}
 template <class T = void, class Space = device, class Value>
 auto full(MPI_Comm comm, const shape& extents, const Value& value, const split& how = {}) {
   auto result = dist::empty<detail::given_or<T, detail::value_t<Value>>, Space>(comm, extents, how);
-  result.assign(value);
+  if constexpr (detail::distributed<Value>) {
+    result.assign(value);
+  } else {
+    detail::mpi::together(*detail::mpi::team_of(comm, "dist::full"), "dist::full",
+                          [&] { result.assign(value); });
+  }
   return result;
 }
 
@@ -37,12 +42,12 @@ array<T, Space> ones(MPI_Comm comm, const shape& extents, const split& how = {})
 /// have any lengths that line up on `how.grid`. Without coordinates, ranks sit there in C order.
 template <class Block>
 auto adopt(MPI_Comm comm, const Block& block, const split& how, const shape& coordinates = {}) {
-  const auto own = knd::asarray(block);
-  using local = std::remove_const_t<decltype(own)>;
-  using T = typename local::element_type;
-  return array<T, typename local::space_type>(
-      detail::mpi::adopt(detail::mpi::team_of(comm, "dist::adopt"), own.untyped(), how, coordinates,
-                         !std::is_const_v<T>));
+  const detail::mpi::team_pointer ranks = detail::mpi::team_of(comm, "dist::adopt");
+  decltype(knd::asarray(block)) own;
+  using T = typename decltype(own)::element_type;
+  detail::mpi::together(*ranks, "dist::adopt", [&] { own = knd::asarray(block); });
+  return array<T, typename decltype(own)::space_type>(
+      detail::mpi::adopt(ranks, own.untyped(), how, coordinates, !std::is_const_v<T>));
 }
 
 }  // namespace knd::dist

@@ -8,12 +8,13 @@
 
 namespace knd::dist {
 
-/// Spreads the root's array over the ranks. The others' x is not read, and may be empty.
+/// Spreads the root's array over the ranks. On the others, x may be empty.
 template <array_like X>
-array<typename X::value_type, typename X::space_type> scatter(MPI_Comm comm, const X& x,
-                                                              int root = 0, const split& how = {}) {
-  return array<typename X::value_type, typename X::space_type>(detail::mpi::scatter(
-      detail::mpi::team_of(comm, "dist::scatter"), x.eval().untyped(), root, how));
+detail::dist_array_of<X> scatter(MPI_Comm comm, const X& x, int root = 0, const split& how = {}) {
+  const detail::mpi::team_pointer ranks = detail::mpi::team_of(comm, "dist::scatter");
+  detail::evaluated_t<X> whole;
+  detail::mpi::together(*ranks, "dist::scatter", [&] { whole = x.eval(); });
+  return detail::dist_array_of<X>(detail::mpi::scatter(ranks, whole.untyped(), root, how));
 }
 
 /// An ordinary array of all the elements on the root, and an empty one on the other ranks.
@@ -97,6 +98,15 @@ auto roll(const X& x, Shift shift, Axis axis) {
 template <detail::distributed X>
 auto roll(const X& x, const shape& shifts, const axes& over) {
   return detail::rolled_over_ranks(x, detail::roll_starts(x.shape(), shifts, over), shape(0), over);
+}
+
+/// Of an array of one axis. An expression is evaluated first.
+template <detail::distributed X, detail::integer Shift>
+auto roll(const X& x, Shift shift) {
+  if (x.ndim() != 1) {
+    detail::fail<shape_error>("roll", "across ranks, shape ", x.shape(), " needs an axis to roll");
+  }
+  return knd::roll(x.eval(), shift, 0);
 }
 
 }  // namespace knd

@@ -7,6 +7,7 @@
 
 #include <mpi.h>
 
+#include <functional>
 #include <knd/core/dtype.hpp>
 #include <knd/core/operands.hpp>
 #include <knd/dist/split.hpp>
@@ -29,6 +30,9 @@ using team_pointer = std::shared_ptr<const team>;
 
 /// Collective, the first time for each communicator.
 team_pointer team_of(MPI_Comm comm, const char* operation);
+
+/// Runs work that sends no message. If it throws on any rank, all throw the first rank's error.
+void together(const team& ranks, const char* operation, const std::function<void()>& work);
 
 /// Who throws if one rank runs out of memory. Telling the others takes a collective.
 enum class failure : std::uint8_t { alone, shared };

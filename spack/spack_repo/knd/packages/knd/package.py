@@ -35,6 +35,7 @@ class Knd(CMakePackage, CudaPackage):
     variant("fft", default=True, description="Build knd::fft")
     variant("npz", default=True, description="Read and write .npz archives")
     variant("dlpack", default=True, description="Exchange arrays through DLPack")
+    variant("mpi", default=False, description="Build knd::dist, for arrays across MPI ranks")
     variant("shared", default=False, description="Build a shared library")
 
     requires("+serial", "+openmp", policy="any_of", msg="knd needs a host back end")
@@ -64,6 +65,7 @@ class Knd(CMakePackage, CudaPackage):
     depends_on("highway")
     depends_on("libzip", when="+npz")
     depends_on("dlpack@1", type="build", when="+dlpack")
+    depends_on("mpi@3:", when="+mpi")
 
     def cmake_args(self) -> list[str]:
         args = [
@@ -72,6 +74,7 @@ class Knd(CMakePackage, CudaPackage):
             self.define("KND_BUILD_BENCHMARKS", False),
             self.define_from_variant("KND_ENABLE_FFT", "fft"),
             self.define_from_variant("KND_ENABLE_DLPACK", "dlpack"),
+            self.define_from_variant("KND_ENABLE_MPI", "mpi"),
             self.define_from_variant("BUILD_SHARED_LIBS", "shared"),
             self.define("CMAKE_DISABLE_FIND_PACKAGE_BLAS", True),
         ]
@@ -80,10 +83,13 @@ class Knd(CMakePackage, CudaPackage):
             "kndFFTW": "+fft",
             "libzip": "+npz",
             "dlpack": "+dlpack",
+            "MPI": "+mpi",
             "hwy": "^highway",
         }.items():
             verb = "REQUIRE" if self.spec.satisfies(wanted) else "DISABLE"
             args.append(self.define(f"CMAKE_{verb}_FIND_PACKAGE_{package}", True))
+        if self.spec.satisfies("+mpi"):
+            args.append(self.define("MPI_CXX_COMPILER", self.spec["mpi"].mpicxx))
         if self.spec.satisfies("+cuda"):
             args.append(self.define("CMAKE_CXX_COMPILER", self["kokkos"].kokkos_cxx))
         return args
