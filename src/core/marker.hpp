@@ -26,6 +26,7 @@ class marker {
   void precede(const execution& later) const {
     check(KND_RUNTIME(StreamWaitEvent)(later.KND_OF_INSTANCE(stream)(), event_, 0));
   }
+  void wait() const { check(KND_RUNTIME(EventSynchronize)(event_)); }
   bool is_passed() const { return KND_RUNTIME(EventQuery)(event_) == KND_RUNTIME(Success); }
 
   static void require_default_device(const execution& instance) {
@@ -47,6 +48,7 @@ struct marker {
 
   static void place(const execution& instance) { instance.fence("knd::on"); }
   static void precede(const execution& /*later*/) {}
+  static void wait() {}
   static bool is_passed() { return true; }
   static void require_default_device(const execution& /*instance*/) {}
 };

@@ -18,11 +18,11 @@ constexpr bool has_streaming_stores = true;
 
 void stream_line(std::byte* to, const std::byte* from) {
 #ifdef __AVX512F__
-  _mm512_stream_si512(reinterpret_cast<__m512i*>(to), _mm512_load_si512(from));
+  _mm512_stream_si512(reinterpret_cast<__m512i*>(to), _mm512_loadu_si512(from));
 #else
   for (int i = 0; i < 4; ++i) {
     _mm_stream_si128(reinterpret_cast<__m128i*>(to) + i,
-                     _mm_load_si128(reinterpret_cast<const __m128i*>(from) + i));
+                     _mm_loadu_si128(reinterpret_cast<const __m128i*>(from) + i));
   }
 #endif
 }
@@ -42,6 +42,14 @@ bool outgrows_cache(const backend& where, index_t bytes) {
   constexpr index_t cache_of_a_thread = index_t{3} << 20;
   return has_streaming_stores && bytes > least_cache &&
          bytes > cache_of_a_thread * where.concurrency();
+}
+
+void copy_past_cache(std::byte* to, const std::byte* from, index_t bytes) {
+  index_t at = std::min(-reinterpret_cast<index_t>(to) & (cache_line - 1), bytes);
+  std::copy_n(from, at, to);
+  for (; at + cache_line <= bytes; at += cache_line) stream_line(to + at, from + at);
+  std::copy(from + at, from + bytes, to + at);
+  publish_lines();
 }
 
 line_writer::line_writer(index_t longest_piece, scratch& memory)

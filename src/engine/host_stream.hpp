@@ -9,6 +9,8 @@ namespace knd::detail {
 /// Whether an output of this size would leave the cache before anything could read it there.
 bool outgrows_cache(const backend& where, index_t bytes);
 
+void copy_past_cache(std::byte* to, const std::byte* from, index_t bytes);
+
 /// Collects one thread's output, and sends it on in whole lines. All is written once it has ended.
 class line_writer {
  public:

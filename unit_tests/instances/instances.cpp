@@ -170,11 +170,14 @@ TEST_F(Instances, ALoopOverTwoAllocatesNothing) {
 }
 
 TEST(Transfers, LargeOnesArriveWhole) {
-  const knd::index_t n = 3'000'017;
-  const auto sent = knd::arange<int, knd::host>(0, n);
-  const auto there = knd::to_device<space>(sent);
-  EXPECT_TRUE(knd::all(there == knd::arange<int, space>(0, n)).item());
-  EXPECT_EQ(knd::to_host(there).to_vector(), sent.to_vector());
+  for (const knd::index_t n : {3'000'017, 13'000'017}) {  // the second bypasses the host's cache
+    const auto sent = knd::arange<int, knd::host>(0, n);
+    const auto there = knd::to_device<space>(sent);
+    EXPECT_TRUE(knd::all(there == knd::arange<int, space>(0, n)).item());
+    const auto back = knd::zeros<int, knd::host>({n + 1})(knd::slice(1, knd::_));
+    back.assign(there);
+    EXPECT_TRUE(knd::array_equal(back, sent));
+  }
 }
 
 }  // namespace
