@@ -43,8 +43,13 @@ scan_tiles cut_into_tiles(const scan_shape& matrix, const scan_kernel& kernel) {
 }
 
 void scan_on_device(const scan_kernel& kernel, const scan_shape& matrix, const flat_plan& source,
-                    const strided& result, const char* operation) {
+                    const operand& first, const strided& result, const char* operation) {
   scan_tiles tiles = cut_into_tiles(matrix, kernel);
+  if (tiles.strips == 1 && first.use == access::elements && source.extents.size() == 1 &&
+      source.strides[0] == first.array->itemsize) {
+    tiles.dense_input = source.base[0];
+    tiles.dense_item_size = first.array->itemsize;
+  }
   std::optional<strided> board;
   if (tiles.count > tiles.strips) {
     constexpr std::uint64_t zero = 0;
@@ -78,7 +83,8 @@ strided scan(backend& where, const scan_kernel& kernel, const operands& reads,
           dense_values(where, kernel.value_size, kernel.values, reads, axes, operation, &result);
       scan_on_host(kernel, matrix, values.data, result);
     } else {
-      scan_on_device(kernel, matrix, plan_flat(extents, list, axes), result, operation);
+      scan_on_device(kernel, matrix, plan_flat(extents, list, axes), list.front(), result,
+                     operation);
     }
   }
   if (flattened) {

@@ -26,6 +26,9 @@ struct scan_tiles {
   int width, runs, run, lanes;
   int per_width;  // 2^16 / width, rounded up, which divides a lane's number exactly
   int tree_bits;
+  // The first input, if it is dense and the tiles follow each other in it; else a size of 0.
+  std::uintptr_t dense_input;
+  int dense_item_size;
   std::uint64_t* board;  // a ticket counter and a state_board; null if no tile lies below another
 };
 

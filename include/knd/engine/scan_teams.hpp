@@ -75,6 +75,19 @@ struct scan_teams {
     for (int k = mine.count; k < plan.run; ++k) put(k, value{});
   }
 
+  /// Keeps the memory busy while this team waits, by fetching a later tile into the shared cache.
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] const tile& t) const {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+    constexpr int tiles_ahead = 128;
+    const int number = t.number + tiles_ahead;
+    const int bytes = plan.lanes * plan.run * plan.dense_item_size;
+    if (bytes < 32 || number + 1 >= plan.count) return;
+    const std::uintptr_t start = plan.dense_input + static_cast<std::uintptr_t>(number) * bytes;
+    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(start & ~std::uintptr_t{15}),
+                 "r"(bytes & ~15));
+#endif
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION void store(const tile& t, int lane) const {
     const stripe mine = stripe_of(t, lane);
     value* to = results + mine.first;
@@ -219,7 +232,10 @@ struct scan_teams {
   KOKKOS_FUNCTION void operator()(const member_type& member) const {
     const tile t = take_tile(member);
     lane_step(member, plan.lanes, [&](int lane) { load(t, lane); });
-    lane_step(member, plan.lanes, [&](int lane) { total_run(t, lane); });
+    lane_step(member, plan.lanes, [&](int lane) {
+      if (lane == 0) prefetch(t);
+      total_run(t, lane);
+    });
     lane_step(member, groups() * plan.width, [&](int lane) {
       const int first = row_of(lane) * runs_per_group;
       const int last = Kokkos::min(first + runs_per_group, plan.runs);
