@@ -8,9 +8,39 @@
 #include <knd/engine/run.hpp>
 
 #include "core/recorder.hpp"
+#include "engine/planners.hpp"
+#include "engine/transfer.hpp"
 
 namespace knd::detail {
 namespace {
+
+// The kernel writes straight to the host's memory, which spares the wait a transfer.
+template <class Index>
+bool fit_on_device(const gather_kernels& kernels, const strided& indices, index_t extent) {
+  const strided pinned = allocate(pinned_backend(), sizeof(int), shape(), "array");
+  auto* const flag = reinterpret_cast<volatile int*>(pinned.data);
+  *flag = 0;
+  iteration loops(indices.extents, 1);
+  loops.add(indices);
+  loops.simplify(0, 1);
+  // Backwards: new indices have their end in the cache, and the gather needs their start there.
+  port& all = loops.at(0);
+  const int slowest = loops.rank - 1;
+  all.base = shifted(all.base, (loops.extent[slowest] - 1) * all.stride[slowest]);
+  all.stride[slowest] = -all.stride[slowest];
+  elementwise_on_device(kernels.check(make_apply(flag_outside{extent, flag}, leaf<Index>{})),
+                        loops);
+  indices.where->wait();
+  return *flag == 0;
+}
+
+template <class Index>
+bool fit(const gather_kernels& kernels, const strided& indices, index_t extent) {
+  if (!indices.where->on_host()) return fit_on_device<Index>(kernels, indices, extent);
+  // A list lies on the host, whatever the array's space.
+  const gather_kernels& own = indices.where == &host_backend() ? host_gather_kernels() : kernels;
+  return read_item<Index>(own.reach(indices)) < extent;
+}
 
 template <class Index>
 void check_as(const gather_kernels& kernels, const strided& indices, const shape& extents, int axis,
@@ -20,9 +50,7 @@ void check_as(const gather_kernels& kernels, const strided& indices, const shape
   const index_t count = indices.size();
   // A short row on the host is read in less time than a reduction takes to plan.
   const bool at_hand = indices.where->on_host() && count <= 65536;
-  // A list lies on the host, whatever the array's space.
-  const gather_kernels& own = indices.where == &host_backend() ? host_gather_kernels() : kernels;
-  if (!at_hand && read_item<Index>(own.reach(indices)) < extent) return;
+  if (!at_hand && fit<Index>(kernels, indices, extent)) return;
 
   const strided dense =
       at_hand ? contiguous(indices, order::c) : copy_of(indices, host_backend(), order::c);

@@ -4,6 +4,7 @@
 
 #include <knd/core/mode.hpp>
 #include <knd/core/operands.hpp>
+#include <knd/expr/nodes.hpp>
 
 namespace knd::detail {
 
@@ -58,6 +59,17 @@ struct claim_table {
   bool* lost;             // for each write, whether a later one replaces it
 };
 
+/// Sets a flag if an index lies outside [-extent, extent).
+struct flag_outside {
+  KOKKOS_FORCEINLINE_FUNCTION outputs<> operator()(index_t index) const {
+    if (index < -extent || index >= extent) *flag = 1;
+    return {};
+  }
+
+  index_t extent;
+  volatile int* flag;
+};
+
 /// The kernels of one space. gather_kernels.hpp has them, and says what each reads.
 class gather_kernels {
  public:
@@ -66,13 +78,17 @@ class gather_kernels {
   gather_kernels& operator=(const gather_kernels&) = delete;
   virtual ~gather_kernels() = default;
 
-  /// The least n - 1 such that all indices lie in [-n, n), as an array of their type and rank 0.
+  /// Host only: the least n - 1 such that all indices lie in [-n, n), as an array of their type and
+  /// rank 0.
   virtual strided reach(const strided& indices) const = 0;
   virtual strided add_term(const strided& sum, const strided& indices,
                            const index_term& term) const = 0;
   virtual strided unravelled(const strided& positions, const unravel& axis) const = 0;
 
-  // Device only. The items are words of 1, 2, 4, 8 or 16 bytes.
+  // Device only.
+  virtual elementwise_kernel check(const apply<flag_outside, leaf<std::int32_t>>& node) const = 0;
+  virtual elementwise_kernel check(const apply<flag_outside, leaf<std::int64_t>>& node) const = 0;
+  // The items are words of 1, 2, 4, 8 or 16 bytes.
   virtual void gather(const strided& target, const picks& from) const = 0;
   virtual void claim(const claim_table& table, const operands& counters) const = 0;
   virtual void scatter(const picks& to, const strided& values, const strided& lost) const = 0;

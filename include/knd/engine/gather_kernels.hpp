@@ -75,12 +75,23 @@ template <class Space>
 class gather_kernels_in final : public gather_kernels {
  public:
   strided reach(const strided& indices) const override {
-    return for_index(indices, [&]<class Index>(Index /*unused*/) {
-      const leaf<Index> node;
-      const reach_reducer<Index> reducer;
-      return reduce(*indices.where, reduce_kernel_for<Space>("knd::check", node, reducer),
-                    with(operands(), indices), ~0U, false);
-    });
+    if constexpr (runs_on_host<Space>) {
+      return for_index(indices, [&]<class Index>(Index /*unused*/) {
+        const leaf<Index> node;
+        const reach_reducer<Index> reducer;
+        return reduce(*indices.where, reduce_kernel_for<Space>("knd::check", node, reducer),
+                      with(operands(), indices), ~0U, false);
+      });
+    } else {
+      return strided(*indices.where, indices.itemsize);
+    }
+  }
+
+  elementwise_kernel check(const apply<flag_outside, leaf<std::int32_t>>& node) const override {
+    return kernel_for<Space>("knd::check", node);
+  }
+  elementwise_kernel check(const apply<flag_outside, leaf<std::int64_t>>& node) const override {
+    return kernel_for<Space>("knd::check", node);
   }
 
   strided add_term(const strided& sum, const strided& indices,
