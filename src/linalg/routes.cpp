@@ -25,7 +25,7 @@ bool is_small(const stacked_product& p, const backend& where) {
 /// A GPU's BLAS is slow on a large ger whose lines do not start where the cache's do.
 bool is_ragged_device_ger(const stacked_product& p, const backend& where) {
   const auto starts = reinterpret_cast<index_t>(p.c.data) | std::max(p.c.row_step, p.c.column_step);
-  return !where.on_host() && p.m * p.n >= index_t{1} << 22 && starts % 32 != 0;
+  return !where.on_host() && p.m * p.n >= index_t{1} << 22 && starts % 128 != 0;
 }
 
 /// Whether the sums are so long and few that they must be split to keep the threads busy.

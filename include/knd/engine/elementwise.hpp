@@ -65,8 +65,9 @@ struct elementwise_threads {
 
   // Enough bytes in flight to fill the memory system, and few enough to stay in registers.
   static constexpr int bytes = out::bytes + Node::bytes;
+  static constexpr bool is_tiny = out::bytes == 1 && Node::bytes > 0 && bytes <= 3;
   static constexpr bool is_narrow = bytes <= 8 || (out::bytes <= 4 && bytes <= 24);
-  static constexpr std::uint32_t slot_count = is_narrow ? 8 : bytes <= 96 ? 4 : 2;
+  static constexpr std::uint32_t slot_count = is_tiny ? 16 : is_narrow ? 8 : bytes <= 96 ? 4 : 2;
 
   KOKKOS_FUNCTION void operator()(std::uint32_t thread) const {
     typename addressing::offsets offset = {};

@@ -37,14 +37,19 @@ struct term_folder {
     }
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION void locate(const offsets& origin, std::uint32_t term,
+                                          offsets& offset) const {
+    KND_UNROLL
+    for (int k = 0; k < addressing::width; ++k) offset[k] = origin[k];
+    reduced.advance(term, offset);
+  }
+
   /// Adds step `term` of the reduced walk to the sums, which the slots take in turn.
   template <std::uint32_t Slots, std::uint32_t Sums>
   KOKKOS_FORCEINLINE_FUNCTION void fold(const offsets& origin, std::uint32_t term,
                                         state (&sums)[Sums]) const {
     offsets offset;
-    KND_UNROLL
-    for (int k = 0; k < addressing::width; ++k) offset[k] = origin[k];
-    reduced.advance(term, offset);
+    locate(origin, term, offset);
     if (!slot.holds(offset, 0)) return;
 
     typename Node::inputs inputs[Slots];
@@ -113,18 +118,48 @@ struct reduce_threads {
   using folder = term_folder<Node, Reducer, false>;
   using state = typename Reducer::state;
 
-  static constexpr int held = Node::bytes + static_cast<int>(sizeof(state));
-  static constexpr std::uint32_t slot_count = held <= 64 ? 4 : 2;
+  // Each slot holds its inputs, their addresses and a state in registers.
+  static constexpr int held = Node::bytes + 8 * Node::arity + static_cast<int>(sizeof(state));
+  static constexpr std::uint32_t slot_count = held <= 80 ? 4 : held <= 160 ? 2 : 1;
+
+  /// Adds the terms from `first` to the end of the fastest reduced axis, which are a stride apart.
+  KOKKOS_FORCEINLINE_FUNCTION void fold_run(const typename folder::offsets& origin,
+                                            std::uint32_t first, state (&sums)[slot_count]) const {
+    typename folder::offsets offset;
+    terms.locate(origin, first, offset);
+    Kokkos::Array<std::byte*, folder::ports> at[slot_count];
+    KND_UNROLL
+    for (std::uint32_t s = 0; s < slot_count; ++s) at[s] = terms.slot.safe_addresses(offset, s);
+    const auto& run = terms.reduced.fastest();
+    KND_NO_UNROLL
+    for (std::uint32_t left = run.radix; left > 0; --left) {
+      typename Node::inputs inputs[slot_count];
+      KND_UNROLL
+      for (std::uint32_t s = 0; s < slot_count; ++s) {
+        inputs[s] = Node::template load<false>(at[s].data() + 1, 0);
+      }
+      KND_UNROLL
+      for (std::uint32_t s = 0; s < slot_count; ++s) {
+        const auto position = reinterpret_cast<index_t>(at[s].data()[folder::ports - 1]);
+        terms.reducer.absorb(sums[s], terms.node(inputs[s]), folder::indexed ? position : 0);
+        KND_UNROLL
+        for (int k = 1; k < folder::ports; ++k) {
+          at[s][k] = moved(at[s][k], static_cast<std::int32_t>(run.stride[k]));
+        }
+      }
+    }
+  }
 
   KOKKOS_FUNCTION void operator()(std::uint32_t thread) const {
     typename folder::offsets origin = {};
     terms.kept.advance(thread, origin);
+    if (!terms.slot.holds(origin, 0)) return;
     state sums[slot_count];
     KND_UNROLL
     for (state& sum : sums) sum = terms.reducer.identity();
     KND_NO_UNROLL
-    for (std::uint32_t term = 0; term < terms.reduced.size; ++term) {
-      terms.template fold<slot_count>(origin, term, sums);
+    for (std::uint32_t term = 0; term < terms.reduced.size; term += terms.reduced.fastest().radix) {
+      fold_run(origin, term, sums);
     }
     KND_UNROLL
     for (std::uint32_t s = 0; s < slot_count; ++s) {

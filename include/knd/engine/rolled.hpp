@@ -73,7 +73,7 @@ struct rolled_by_digits : rolled_ports<Node, 1> {
   using typename rolled_ports<Node, 1>::inputs;
 
   KOKKOS_FORCEINLINE_FUNCTION typename Node::value_type operator()(inputs at) const {
-    auto rest = reinterpret_cast<index_t>(at[Node::arity]);
+    auto rest = reinterpret_cast<index_t>(at.data()[Node::arity]);
     KND_NO_UNROLL
     for (int d = 0; d < count; ++d) {
       const auto& [extent, start] = digits[d];

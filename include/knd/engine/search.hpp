@@ -99,13 +99,23 @@ struct searches : Values {
   using value_type = typename Search::result;
   static constexpr bool has_in_step = true;
   static constexpr int host_lanes = 16;
+  static constexpr index_t most_searched_in_step = 16384;
 
-  template <int Lanes>
+  template <bool OnHost = false, int Lanes>
   KOKKOS_FORCEINLINE_FUNCTION void in_step(const typename Values::inputs (&loaded)[Lanes],
                                            value_type* results) const {
     typename Values::value_type values[Lanes];
     KND_UNROLL
     for (int lane = 0; lane < Lanes; ++lane) values[lane] = Values::operator()(loaded[lane]);
+    // On a device, more searches in a large table only push each other's steps out of the cache.
+    if (!OnHost && search.size > most_searched_in_step) {
+      KND_UNROLL
+      for (int lane = 0; lane < Lanes; ++lane) {
+        const typename Values::value_type one[] = {values[lane]};
+        search.locate(one, results + lane);
+      }
+      return;
+    }
     search.locate(values, results);
   }
 
@@ -117,7 +127,7 @@ struct searches : Values {
       for (int lane = 0; lane < host_lanes; ++lane) {
         loaded[lane] = Values::template load<true>(ports + 1, i + lane);
       }
-      node.in_step(loaded, reinterpret_cast<value_type*>(ports[0]) + i);
+      node.template in_step<true>(loaded, reinterpret_cast<value_type*>(ports[0]) + i);
     }
   }
 

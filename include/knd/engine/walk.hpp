@@ -44,6 +44,8 @@ struct walk {
     for (int k = 0; k < N; ++k) offset[k] += number * digits[0].stride[k];
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION const digit& fastest() const { return digits[count > 1 ? 1 : 0]; }
+
   std::uint32_t size;
   int count;
   digit digits[max_digits] = {};  // the most significant, which needs no division; then the least
