@@ -1,22 +1,14 @@
-"""extract.py PAGE OUTPUT: joins the C++ blocks of a Markdown page into a program."""
+"""extract.py PAGE OUTPUT: joins the C++ blocks of a Markdown page, with their line numbers."""
 
 import re
 import sys
 from pathlib import Path
 
-FRAME = """#undef NDEBUG
-#include <cassert>
-#include <iostream>
-#include <knd/knd.hpp>
-
-int main(int argc, char** argv) {{
-Kokkos::ScopeGuard kokkos(argc, argv);
-{}
-}}
-"""
-
 page, output = map(Path, sys.argv[1:])
-code = "".join(re.findall(r"^```cpp\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE))
-if not code:
-    sys.exit(f"{page} has no C++")
-output.write_text(code if "int main(" in code else FRAME.format(code))
+text = page.read_text()
+code = ""
+for block in re.finditer(r"^```cpp\n(.*?)^```", text, re.DOTALL | re.MULTILINE):
+    line = text.count("\n", 0, block.start(1)) + 1
+    code += f'#line {line} "{page.as_posix()}"\n{block[1]}'
+output.parent.mkdir(parents=True, exist_ok=True)
+output.write_text(code)

@@ -1,10 +1,11 @@
-"""Holds the docs to the tree: links lead somewhere, and listed functions are tested."""
+"""Holds the docs to the tree: links lead somewhere, and code and listed functions are tested."""
 
 import re
 import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("perf_tests/*.md")]
 
 
 def numpy_comparisons():
@@ -25,11 +26,17 @@ class Pages(unittest.TestCase):
         self.assertGreater(len(listed), 200)
         self.assertEqual(sorted(listed - compared), [])
 
+    def test_every_page_with_cpp_is_compiled(self):
+        tests = [*ROOT.glob("unit_tests/*/*.cpp"), *ROOT.glob("unit_tests/*/CMakeLists.txt")]
+        text = "".join(path.read_text() for path in tests)
+        named = set(re.findall(r"[\w/-]+\.md", re.sub(r"(//|# ).*", "", text)))
+        coded = {str(page.relative_to(ROOT)) for page in PAGES if "```cpp" in page.read_text()}
+        self.assertEqual(sorted(coded - named), [], "include these in unit_tests/docs/manual.cpp")
+
     def test_links_lead_somewhere(self):
-        pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("perf_tests/*.md")]
         broken = [
             f"{page.name}: {target}"
-            for page in pages
+            for page in PAGES
             for target in re.findall(r"\]\((?!http)([\w./-]+)(?:#[\w-]+)?\)", page.read_text())
             if not (page.parent / target).exists()
         ]
