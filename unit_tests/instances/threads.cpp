@@ -8,13 +8,15 @@ namespace {
 
 constexpr int threads = 4;
 
-/// Uses the engine, the pool, BLAS and FFT on an input that all threads share.
+/// Uses the engine, the pool, gemm, ger, gemv, dot and FFT on an input that all threads share.
 template <class Space>
 double work(const knd::array<double, Space>& shared, int seed) {
   double total = 0;
   for (int step = 0; step < 5; ++step) {
     const knd::array<double, Space> own = shared * (seed + step);
     total += knd::sum(knd::matmul(own, shared)).item() + knd::max(knd::sort(own)).item();
+    knd::ger(2, shared[0], shared[1], own);
+    total += knd::dot(knd::matmul(own, shared[2]), shared[3]).item();
 #if KND_HAS_FFT
     total += knd::max(knd::abs(knd::fft::rfft(own))).item();
 #endif
