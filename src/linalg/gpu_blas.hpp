@@ -12,6 +12,8 @@
 #include <cublas_v2.h>
 #else
 #include <rocblas/rocblas.h>
+
+#include "linalg/rocblas_atomics.hpp"
 #endif
 
 namespace knd::detail::linalg::vendor {
@@ -73,15 +75,7 @@ class gpu_blas {
  public:
   static constexpr const char* label = "knd::gemm[rocBLAS]";
 
-  gpu_blas() {
-    check(rocblas_create_handle(&handle_));
-    // Before ROCm 7 the default allows atomics, whose sums differ from run to run. ROCm 6.4 marks
-    // this call deprecated only to announce the new default.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
-    check(rocblas_set_atomics_mode(handle_, rocblas_atomics_not_allowed));
-#pragma GCC diagnostic pop
-  }
+  gpu_blas() { check(rocblas_create_handle(&handle_)); }
   void release() { check(rocblas_destroy_handle(handle_)); }
 
   template <class T>
@@ -94,17 +88,25 @@ class gpu_blas {
       return x.transposed ? rocblas_operation_transpose : rocblas_operation_none;
     };
     const factors<T> by(p.by);
-    last_call_.precede(instance);
+    const without_atomics repeatable(handle_);
+    const bool has_events = !is_being_captured(instance);  // a graph shares none with other streams
+    if (has_events) last_call_.precede(instance);
     check(rocblas_set_stream(handle_, instance.hip_stream()));
     check(rocblas_gemm_strided_batched_ex(
         handle_, flag(p.a), flag(p.b), p.m, p.n, p.k, &by.alpha, p.a.data, type, p.a.leading,
         p.a.batch_step, p.b.data, type, p.b.leading, p.b.batch_step, &by.beta, p.c.data, type,
         p.c.leading, p.c.batch_step, p.c.data, type, p.c.leading, p.c.batch_step, p.count, type,
         rocblas_gemm_algo_standard, 0, 0));
-    last_call_.place(instance);
+    if (has_events) last_call_.place(instance);
   }
 
  private:
+  static bool is_being_captured(const Kokkos::HIP& instance) {
+    hipStreamCaptureStatus status{};
+    check_runtime(hipStreamIsCapturing(instance.hip_stream(), &status), "gemm");
+    return status != hipStreamCaptureStatusNone;
+  }
+
   static void check(rocblas_status status) {
     if (status == rocblas_status_success) return;
     fail_in("rocBLAS", rocblas_status_to_string(status), status == rocblas_status_memory_error);

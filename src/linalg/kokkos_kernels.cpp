@@ -14,6 +14,12 @@
 #include "engine/host_tasks.hpp"
 #include "linalg/blas.hpp"
 
+#ifdef KOKKOSKERNELS_ENABLE_TPL_ROCBLAS
+#include <KokkosBlas_tpl_spec.hpp>
+
+#include "linalg/rocblas_atomics.hpp"
+#endif
+
 namespace knd::detail::linalg::kokkos_kernels {
 namespace {
 
@@ -62,6 +68,9 @@ void dispatch(const char* operation, const backend& where, dtype type, const Bod
       in_space(host{});
     } else {
       const std::lock_guard lock(device_handle);
+#ifdef KOKKOSKERNELS_ENABLE_TPL_ROCBLAS
+      const without_atomics repeatable(KokkosBlas::Impl::RocBlasSingleton::singleton().handle);
+#endif
       in_space(device{});
     }
   } catch (const std::runtime_error& failure) {
