@@ -16,9 +16,10 @@ from spack.package import (
 )
 from spack_repo.builtin.build_systems.cmake import CMakePackage
 from spack_repo.builtin.build_systems.cuda import CudaPackage
+from spack_repo.builtin.build_systems.rocm import ROCmPackage
 
 
-class Knd(CMakePackage, CudaPackage):
+class Knd(CMakePackage, CudaPackage, ROCmPackage):
     """NumPy's arrays for C++20 on Kokkos."""
 
     # knd has no public address yet, so this builds the checkout that holds the recipe.
@@ -40,6 +41,7 @@ class Knd(CMakePackage, CudaPackage):
 
     requires("+serial", "+openmp", policy="any_of", msg="knd needs a host back end")
     conflicts("cuda_arch=none", when="+cuda", msg="+cuda needs a cuda_arch")
+    conflicts("+cuda", when="+rocm", msg="Kokkos has one GPU back end at a time")
 
     depends_on("cxx", type="build")
     depends_on("cmake@3.22:", type=("build", "test"))
@@ -54,10 +56,18 @@ class Knd(CMakePackage, CudaPackage):
         depends_on(f"kokkos-kernels+cuda cuda_arch={arch}", when=f"+cuda cuda_arch={arch}")
     requires("^kokkos+wrapper", when="+cuda %gcc")
     requires("^kokkos+cuda_lambda", when="+cuda ^kokkos@:4")
+    depends_on("kokkos~rocm", when="~rocm")
+    for arch in ROCmPackage.amdgpu_targets:
+        rocm = f"+rocm amdgpu_target={arch}"
+        depends_on(f"kokkos {rocm}", when=rocm)
+        depends_on(f"rocblas amdgpu_target={arch}", when=rocm)
+        depends_on(f"rocprim amdgpu_target={arch}", when=rocm, type="build")
+        depends_on(f"hipfft {rocm}", when=f"+fft {rocm}")
 
     # knd reaches the host's BLAS through Kokkos Kernels, so it needs no CBLAS interface.
     depends_on("kokkos-kernels@4.7:5 +blas")
     depends_on("kokkos-kernels+cuda+cublas", when="+cuda")
+    depends_on("kokkos-kernels+rocblas", when="+rocm")  # it takes HIP and the target from Kokkos
 
     # Not fftw-api: knd looks for FFTW's own library names, which MKL, for one, does not have.
     depends_on("fftw@3.3.9: precision=float,double", when="+fft")
@@ -92,7 +102,13 @@ class Knd(CMakePackage, CudaPackage):
             args.append(self.define("MPI_CXX_COMPILER", self.spec["mpi"].mpicxx))
         if self.spec.satisfies("+cuda"):
             args.append(self.define("CMAKE_CXX_COMPILER", self["kokkos"].kokkos_cxx))
-        return args
+        return args + self.hip_args()
+
+    def hip_args(self) -> list[str]:
+        """With CUDA, Kokkos' package redirects a consumer's compiler; with HIP, it does not."""
+        if not self.spec.satisfies("+rocm"):
+            return []
+        return [self.define("CMAKE_CXX_COMPILER", self.spec["hip"].hipcc)]
 
     @run_after("install")
     def keep_heat_sources(self) -> None:
@@ -104,6 +120,8 @@ class Knd(CMakePackage, CudaPackage):
         prefixes = [str(spec.prefix) for spec in self.spec.traverse(deptype="link")]
         with working_dir(os.path.join(self.test_suite.current_test_cache_dir, "examples/heat")):
             release = self.define("CMAKE_BUILD_TYPE", "Release")
-            cmake("-B", "build", release, self.define("CMAKE_PREFIX_PATH", prefixes))
+            cmake(
+                "-B", "build", release, self.define("CMAKE_PREFIX_PATH", prefixes), *self.hip_args()
+            )
             cmake("--build", "build")
             Executable("build/heat")()
