@@ -1,6 +1,7 @@
 // The host's loops for one reducer. They see only dense rows, so no expression adds to them.
 #pragma once
 
+#include <knd/core/convert.hpp>
 #include <knd/engine/kernels.hpp>
 #include <knd/engine/ports.hpp>
 
@@ -12,6 +13,11 @@ typename Reducer::state fold_in_lanes(const Reducer& reducer, const typename Red
                                       index_t n, index_t first = 0, index_t step = 0) {
   using state = typename Reducer::state;
   constexpr int lanes = sizeof(state) <= 2 ? 64 : sizeof(state) <= 8 ? 32 : 8;
+  if (n < lanes) {
+    state total = reducer.identity();
+    for (index_t i = 0; i < n; ++i) reducer.absorb(total, read(values, i), first + i * step);
+    return total;
+  }
   state lane[lanes];
   for (state& s : lane) s = reducer.identity();
   const auto absorb = [&](index_t start, int width) {
@@ -21,7 +27,18 @@ typename Reducer::state fold_in_lanes(const Reducer& reducer, const typename Red
   };
   index_t i = 0;
   for (; i + lanes <= n; i += lanes) absorb(i, lanes);
-  absorb(i, static_cast<int>(n - i) & (lanes - 1));
+  const int rest = static_cast<int>(n - i) & (lanes - 1);
+  if constexpr (!std::is_arithmetic_v<state>) {
+    absorb(i, rest);
+  } else if (rest > 0) {
+    // A whole pass that overlaps the one before it, since a scalar one would stall the vectors.
+#pragma omp simd
+    for (int k = 0; k < lanes; ++k) {
+      state s = lane[k];
+      reducer.absorb(s, read(values, n - lanes + k), first + (n - lanes + k) * step);
+      lane[k] = choose(k >= lanes - rest, s, lane[k]);
+    }
+  }
   const auto halve = [&](int width) {
 #pragma omp simd
     for (int k = 0; k < width; ++k) reducer.merge(lane[k], lane[k + width]);
@@ -30,6 +47,28 @@ typename Reducer::state fold_in_lanes(const Reducer& reducer, const typename Red
   if constexpr (lanes > 8) halve(16), halve(8);
   halve(4), halve(2), halve(1);
   return lane[0];
+}
+
+/// The place of the first element of a dense row that passes a test, or of the last; n if none
+/// does.
+template <class T, class Test>
+index_t first_where(const T* row, index_t n, bool backwards, Test test) {
+  constexpr int window = 32;
+  const int flip = backwards ? window - 1 : 0;
+  for (index_t done = 0; n >= window && done < n; done += window) {
+    const index_t skipped = done + window < n ? done : n - window;
+    const index_t start = backwards ? n - window - skipped : skipped;
+    int place = window;
+    for (int i = 0; i < window; ++i) {
+      const int candidate = test(read(row, start + i)) ? i ^ flip : window;
+      place = candidate < place ? candidate : place;
+    }
+    if (place < window) return start + (place ^ flip);
+  }
+  for (index_t i = 0; n < window && i < n; ++i) {
+    if (test(read(row, backwards ? n - 1 - i : i))) return backwards ? n - 1 - i : i;
+  }
+  return n;
 }
 
 template <class Reducer>

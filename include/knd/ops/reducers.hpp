@@ -59,6 +59,46 @@ using prod_reducer = monoid_reducer<T, total_t<T>, total_t<T>, multiplication>;
 template <class T, class Monoid>
 using extreme_reducer = monoid_reducer<T, T, T, Monoid>;
 
+/// `greatest` or `least` among numbers that are not NaN, which is one vector instruction.
+template <class Monoid>
+struct without_nan : Monoid {
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION static T join(const T& x, const T& y) {
+    return (std::is_same_v<Monoid, greatest> ? y > x : y < x) ? y : x;
+  }
+};
+
+/// False only if the row has no NaN. A long row's sum says so sooner than tests would.
+template <class T>
+bool may_hold_nan(const T* row, index_t n) {
+  if (n > 512) return scalar::is_nan(fold_in_lanes(monoid_reducer<T, T, T, addition>{}, row, n));
+  int found = 0;
+  for (index_t i = 0; i < n; ++i) found |= int{scalar::is_nan(row[i])};
+  return found != 0;
+}
+
+/// The reducer of min and max. A host keeps the tests for NaN out of its chain of comparisons.
+template <class T, class Monoid>
+struct bound_reducer : extreme_reducer<T, Monoid> {
+  T fold(const T* row, index_t n, index_t /*first*/ = 0, index_t /*step*/ = 0) const {
+    if constexpr (std::is_floating_point_v<T>) {
+      constexpr index_t piece = 2048;
+      T best = this->identity();
+      for (index_t start = 0; start < n; start += piece) {
+        const T* const from = row + start;
+        const index_t length = piece < n - start ? piece : n - start;
+        this->merge(best,
+                    may_hold_nan(from, length)
+                        ? fold_in_lanes(extreme_reducer<T, Monoid>{}, from, length)
+                        : fold_in_lanes(extreme_reducer<T, without_nan<Monoid>>{}, from, length));
+      }
+      return best;
+    } else {
+      return fold_in_lanes(*this, row, n);
+    }
+  }
+};
+
 template <class T>
 struct mean_reducer : monoid_reducer<T, wide_t<quotient_t<T>>, quotient_t<T>, addition> {
   KOKKOS_FORCEINLINE_FUNCTION quotient_t<T> finish(const wide_t<quotient_t<T>>& total,
@@ -104,19 +144,15 @@ struct position_reducer {
 
   /// Two vector passes over a row in the cache: one for the value, and one for its place.
   state fold(const T* row, index_t n, index_t first, index_t step) const {
-    return find(fold_in_lanes(extreme{}, row, n), row, n, first, step);
+    return find(bound_reducer<T, Monoid>{}.fold(row, n), row, n, first, step);
   }
 
   static state find(const T& best, const T* row, index_t n, index_t first, index_t step) {
-    const auto length = static_cast<int>(n);
-    const int direction = step < 0 ? -1 : 1;
-    int place = length;
-#pragma omp simd reduction(min : place)
-    for (int i = 0; i < length; ++i) {
-      const int candidate = ties(read(row, i), best) ? i * direction : length;
-      place = candidate < place ? candidate : place;
-    }
-    return {best, first + index_t{place} * direction * step};
+    const index_t place =
+        scalar::is_nan(best)
+            ? first_where(row, n, step < 0, [](const T& x) { return scalar::is_nan(x); })
+            : first_where(row, n, step < 0, [&](const T& x) { return scalar::equal(x, best); });
+    return {best, first + place * step};
   }
 };
 

@@ -57,8 +57,8 @@ auto reduce_with(const char* operation, const char* label, const Reducer& reduce
 KND_REDUCTION(sum, false, detail::sum_reducer<T>)
 KND_REDUCTION(prod, false, detail::prod_reducer<T>)
 KND_REDUCTION(mean, false, detail::mean_reducer<T>)
-KND_REDUCTION(min, true, detail::extreme_reducer<T, detail::least>)
-KND_REDUCTION(max, true, detail::extreme_reducer<T, detail::greatest>)
+KND_REDUCTION(min, true, detail::bound_reducer<T, detail::least>)
+KND_REDUCTION(max, true, detail::bound_reducer<T, detail::greatest>)
 KND_REDUCTION(argmin, true, detail::position_reducer<T, detail::least>)
 KND_REDUCTION(argmax, true, detail::position_reducer<T, detail::greatest>)
 
