@@ -63,7 +63,7 @@ void elementwise_on_host(backend& where, const elementwise_kernel& kernel, const
       for (index_t i = first; i < last; ++i) {
         grid.locate(i, part);
         rows.enter(part);
-        if (rows.is_large() && i + 1 < last) {
+        if (rows.stages_from_memory() && i + 1 < last) {
           grid.locate(i + 1, next);
           rows.expect(part, next);
         }

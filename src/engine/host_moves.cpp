@@ -82,6 +82,17 @@ struct words {
     weave<Count>(to, from, p.x.from, p.y.extent);
   }
 
+  /// The reverse: deals one dense row out to Count rows.
+  template <int Count>
+  static void dealt(const plane& p, std::byte* to, const std::byte* from) {
+    const index_t n = p.x.extent, pitch = p.y.to;
+#pragma omp simd
+    for (index_t j = 0; j < n; ++j) {
+      for (int i = 0; i < Count; ++i)
+        write(to + i * pitch + j * size, read(from + (j * Count + i) * size));
+    }
+  }
+
   /// In square blocks, of which the last in each direction overlaps the one before it.
   template <int Side>
   static void transposed(const plane& p, std::byte* to, const std::byte* from) {
@@ -106,6 +117,12 @@ struct words {
       if (p.x.extent == 2) return woven<2>;
       if (p.x.extent == 3) return woven<3>;
       if (p.x.extent == 4) return woven<4>;
+    }
+    if (p.y.from == size && p.x.from == p.y.extent * size) {
+      if (p.y.extent == 2) return dealt<2>;
+      if (p.y.extent == 3) return dealt<3>;
+      if (p.y.extent == 4) return dealt<4>;
+      if (p.y.extent == 8) return dealt<8>;
     }
     if (p.x.extent >= 8) {
       if (p.x.from == 0) return stepped<0>;

@@ -4,8 +4,6 @@
 
 namespace knd::detail {
 
-constexpr index_t streams_that_hardware_follows = 4;
-
 index_t box_prefetcher::start(int rank, const per_axis& extent, int itemsize, strided_bytes box) {
   run_ = box.base;
   for (int axis = 0; axis < rank; ++axis) {
@@ -16,18 +14,18 @@ index_t box_prefetcher::start(int rank, const per_axis& extent, int itemsize, st
   std::ranges::sort(all, {}, &outer_axis::stride);
   run_bytes_ = itemsize;
   rank_ = 0;
-  index_t runs = 1;
+  runs_ = 1;
   for (const outer_axis axis : all) {
     // A gap of less than a line does not end a run.
     if (axis.extent == 1 || axis.stride < run_bytes_ + cache_line) {
       run_bytes_ += axis.stride * (axis.extent - 1);
     } else {
       axes_[rank_++] = axis;
-      runs *= axis.extent;
+      runs_ *= axis.extent;
     }
   }
   open_run();
-  return runs <= streams_that_hardware_follows ? 0 : runs * (ceil_div(run_bytes_, cache_line) + 1);
+  return runs_ * (ceil_div(run_bytes_, cache_line) + 1);
 }
 
 void box_prefetcher::open_run() {

@@ -15,6 +15,7 @@ namespace {
 
 constexpr index_t wanted_tasks = 256;  // enough to balance the threads of any one machine
 constexpr index_t longest_chain = 64;  // rows folded into one state before a pairwise join
+constexpr index_t widest_abreast = 512;
 
 struct layout {
   per_axis tile;
@@ -22,6 +23,7 @@ struct layout {
   bool rows_are_terms;  // a row holds terms of one output, rather than one term of many
   std::uint32_t reduced;
   index_t outputs_per_box = 1, terms_per_box = 1;
+  index_t abreast = 1;  // terms of each output that are folded side by side, into as many states
 };
 
 void measure_box(layout& plan, int rank) {
@@ -31,6 +33,24 @@ void measure_box(layout& plan, int rank) {
   }
 }
 
+// A few outputs whose terms alternate in memory, such as an image's channels, need no transposing:
+// many terms of each make one long row of columns. Wide states are better off in rows of terms.
+bool lay_abreast(layout& plan, const iteration& loops, const reduce_kernel& kernel) {
+  const index_t outputs = loops.extent[0];
+  const bool is_narrow = kernel.state_size <= std::max(kernel.value_size, 8) && !kernel.indexed;
+  if (!is_narrow || plan.tile[0] != outputs) return false;
+  const index_t abreast = std::min(widest_abreast / outputs, plan.tile[1] / 8);
+  if (abreast < 4 || abreast * outputs < 2 * shortest_row) return false;
+  for (int axis = 2; axis < loops.rank; ++axis) {
+    if (!has_axis(plan.reduced, axis)) plan.tile[axis] = 1;
+  }
+  measure_box(plan, loops.rank);
+  plan.abreast = static_cast<index_t>(std::bit_floor(static_cast<std::uint64_t>(abreast)));
+  plan.depth = 2;
+  plan.rows_are_terms = false;
+  return true;
+}
+
 // Boxes follow the memory. Rows follow it too if its inner axis is long, and otherwise take the
 // kind of axis that the box has most of, which moves to the front of the iteration.
 layout lay_out(iteration& loops, const reduce_kernel& kernel) {
@@ -38,9 +58,15 @@ layout lay_out(iteration& loops, const reduce_kernel& kernel) {
   plan.reduced = reduced_axes(loops);
   const index_t widest =
       std::max(kernel.value_size, has_axis(plan.reduced, 0) ? 1 : kernel.state_size / 2);
-  const bool reads_in_place = kernel.values.row == nullptr && loops.extent[0] >= shortest_row;
-  const index_t bytes = reads_in_place ? 65536 : 16384;
-  plan.tile = choose_tile(loops, 1, std::max<index_t>(bytes / widest, 64));
+  const auto tile_of = [&](bool reads_in_place) {
+    const index_t bytes = kernel.values.row == nullptr && reads_in_place ? 65536 : 32768;
+    return choose_tile(loops, 1, std::max<index_t>(bytes / widest, 64));
+  };
+  if (!has_axis(plan.reduced, 0) && has_axis(plan.reduced, 1)) {
+    plan.tile = tile_of(true);
+    if (lay_abreast(plan, loops, kernel)) return plan;
+  }
+  plan.tile = tile_of(loops.extent[0] >= shortest_row);
   measure_box(plan, loops.rank);
   plan.depth = 1;
   plan.rows_are_terms = has_axis(plan.reduced, 0);
@@ -77,8 +103,9 @@ class folder {
         plan_(plan),
         terms_(loops, plan.tile, plan.reduced),
         rows_(loops, plan.tile, plan.depth, 0, memory) {
-    const index_t rows_per_box = plan.rows_are_terms ? 1 : plan.terms_per_box;
+    const index_t rows_per_box = plan.rows_are_terms ? 1 : plan.terms_per_box / plan.abreast;
     boxes_per_chain_ = std::max<index_t>(longest_chain / rows_per_box, 1);
+    if (plan.abreast > 1) abreast_ = memory.bytes(width() * kernel.state_size);
     if (kernel.values.row == nullptr) return;
     // The expression's own ports: a buffer for its values, then the inputs.
     const int count = loops.port_count() - (kernel.indexed ? 1 : 0);
@@ -88,12 +115,15 @@ class folder {
     evaluate_.emplace(kernel.values, std::span(ports, static_cast<std::size_t>(count)), 1, false,
                       memory);
     value_ports_ = {memory.items<std::byte*>(count), static_cast<std::size_t>(count)};
-    value_ports_[0] = memory.bytes(
-        (plan.rows_are_terms ? plan.terms_per_box : plan.outputs_per_box) * kernel.value_size);
+    index_t row = kernel.value_size;
+    for (int axis = 0; axis < plan.depth; ++axis) row *= plan.tile[axis];
+    value_ports_[0] = memory.bytes(row);
   }
 
   void select(const box_grid& outputs, index_t index) {
     outputs.locate(index, part_);
+    outputs_ = &outputs;
+    output_ = index;
     states_ = 1;
     for (int axis = 0; axis < loops_.rank; ++axis) {
       const bool reduced = has_axis(plan_.reduced, axis);
@@ -105,8 +135,7 @@ class folder {
   /// The states of term boxes [first, last).
   void fold(index_t first, index_t last, std::byte* states) {
     if (last - first <= boxes_per_chain_) {
-      kernel_.clear(kernel_.reducer, states, states_);
-      for (index_t i = first; i < last; ++i) fold_box(i, states);
+      fold_chain(first, last, states);
       return;
     }
     const index_t middle = first + (last - first) / 2;
@@ -147,9 +176,43 @@ class folder {
   }
 
  private:
+  index_t width() const { return plan_.abreast * plan_.outputs_per_box; }
+
+  void fold_chain(index_t first, index_t last, std::byte* states) {
+    std::byte* const into = abreast_ != nullptr ? abreast_ : states;
+    kernel_.clear(kernel_.reducer, into, plan_.abreast * states_);
+    column_ = 0;
+    for (index_t i = first; i < last; ++i) fold_box(i, into);
+    if (abreast_ == nullptr) return;
+    for (index_t half = width() / 2; half >= states_; half /= 2) {
+      kernel_.merge(kernel_.reducer, into, into + half * kernel_.state_size, half);
+    }
+    std::copy_n(into, states_ * kernel_.state_size, states);
+  }
+
+  void fold_abreast(const std::byte* values, index_t length) {
+    while (length > 0) {
+      const index_t count = std::min(length, width() - column_);
+      kernel_.fold_columns(kernel_.reducer, abreast_ + column_ * kernel_.state_size, values, count,
+                           0);
+      column_ = column_ + count == width() ? 0 : column_ + count;
+      values += count * kernel_.value_size;
+      length -= count;
+    }
+  }
+
+  void expect_after(index_t index) {
+    const bool ends = index + 1 == terms_.count();
+    box next;
+    outputs_->locate(ends ? (output_ + 1) % outputs_->count() : output_, next);
+    terms_.locate(ends ? 0 : index + 1, next);
+    rows_.expect(part_, next);
+  }
+
   void fold_box(index_t index, std::byte* states) {
     terms_.locate(index, part_);
     rows_.enter(part_);
+    if (rows_.stages_from_memory()) expect_after(index);
     rows_.redirect(0, reinterpret_cast<std::uintptr_t>(states), state_stride_.data());
     const int last = loops_.port_count() - 1;
     const index_t step = kernel_.indexed ? loops_.at(last).stride[0] : 0;
@@ -160,7 +223,9 @@ class folder {
       }
       const std::byte* const values = evaluate_ ? value_ports_[0] : at[1];
       const index_t position = kernel_.indexed ? reinterpret_cast<index_t>(at[last]) : 0;
-      if (plan_.rows_are_terms) {
+      if (abreast_ != nullptr) {
+        fold_abreast(values, length);
+      } else if (plan_.rows_are_terms) {
         kernel_.fold_row(kernel_.reducer, at[0], values, length, position, step);
       } else {
         kernel_.fold_columns(kernel_.reducer, at[0], values, length, position);
@@ -176,9 +241,13 @@ class folder {
   std::optional<row_runner> evaluate_;
   std::span<std::byte*> value_ports_;
   index_t boxes_per_chain_;
+  const box_grid* outputs_ = nullptr;
+  index_t output_ = 0;
   box part_;
   per_axis state_stride_;
   index_t states_ = 0;
+  std::byte* abreast_ = nullptr;  // the states, if terms are folded side by side
+  index_t column_ = 0;            // the one of them that takes the next term
 };
 
 }  // namespace

@@ -172,6 +172,7 @@ box_rows::box_rows(const iteration& loops, const per_axis& tile, int depth, int 
     c.filled = c.only_ends = false;
     c.pace = 0;
     c.staged = staged;
+    stages_from_memory_ = stages_from_memory_ || (large && staged && k >= outputs);
     const auto own = next;
     while (next != loops.rotations.end() && next->port == k) ++next;
     c.rotations = {own, next};
@@ -296,11 +297,13 @@ void box_rows::expect(const box& part, const box& next) {
     cursor& c = cursors_[k];
     if (!c.staged || p.what != port::role::memory || !c.rotations.empty()) continue;
     const std::uintptr_t base = base_in(p, next, loops_.rank);
+    const bool repeats = base == c.staged_from;
     const index_t lines =
-        base == c.staged_from
-            ? 0
-            : c.next_box.start(loops_.rank, next.extent, p.itemsize, {base, p.stride.data()});
-    c.pace = ceil_div(1024 * lines, volume(part.extent, loops_.rank));
+        repeats ? 0
+                : c.next_box.start(loops_.rank, next.extent, p.itemsize, {base, p.stride.data()});
+    // The hardware follows a few long runs itself while results are written, but not during a fold.
+    const bool is_followed = outputs_ > 0 && !repeats && c.next_box.runs() <= 4;
+    c.pace = is_followed ? 0 : ceil_div(1024 * lines, volume(part.extent, loops_.rank));
   }
 }
 

@@ -31,8 +31,8 @@ class box_rows {
 
   /// Moves to a box, and stages its inputs.
   void enter(const box& part);
-  /// Whether the work comes from memory, so that it pays to call `expect`.
-  bool is_large() const { return run_ > 0; }
+  /// Whether it pays to call `expect`.
+  bool stages_from_memory() const { return stages_from_memory_; }
   /// Has this box's rows prefetch what the next box will stage.
   void expect(const box& part, const box& next);
   /// Writes the staged outputs back.
@@ -106,6 +106,7 @@ class box_rows {
   cursor* cursors_;
   std::byte **at_, **run_at_;
   index_t run_ = 0;  // 0 for whole rows
+  bool stages_from_memory_ = false;
 };
 
 /// Runs an elementwise kernel over rows of any length, although the kernel takes whole granules.

@@ -91,4 +91,37 @@ TEST(Large, ReductionsKeepTheirPlaceFromRunToRun) {
   EXPECT_EQ(knd::argmin(a(_, slice(_, _, -1)), 1).to_vector()[1234], columns - 1 - 2345);
 }
 
+TEST(Large, AFewInterleavedSumsKeepTheirTermsApart) {
+  const auto a = counted();
+  for (const index_t width : {3, 7, 39, 91}) {  // each divides a row
+    const auto table = knd::reshape(a, {-1, width});
+    const index_t n = table.shape(0);
+    const auto sums = knd::sum(table, 0).to_vector();
+    const auto inner_sums = knd::sum(table(slice(1, _), slice(1, _)) - 1, 0).to_vector();
+    for (index_t j = 0; j < width; ++j) {
+      const index_t expected = n * (n - 1) / 2 * width + n * j;
+      const auto place = static_cast<std::size_t>(j);
+      ASSERT_EQ(sums[place], expected);
+      ASSERT_TRUE(j == 0 || inner_sums[place - 1] == expected - j - (n - 1));
+    }
+  }
+}
+
+TEST(Extremes, AreFoundAtEveryPlaceOfARow) {
+  const float infinity = std::numeric_limits<float>::infinity();
+  for (const index_t length : {31, 32, 33, 77, 2100}) {
+    const auto places = knd::arange(length);
+    for (const float top : {1.0F, infinity, std::numeric_limits<float>::quiet_NaN()}) {
+      const knd::array<float> a =
+          knd::where(places(_, knd::newaxis) <= places, knd::full<float>({}, top), -infinity);
+      EXPECT_EQ(knd::argmax(a, 1).to_vector(), places.to_vector());
+      for (const index_t place : knd::argmax(a(_, slice(_, _, -1)), 1).to_vector())
+        ASSERT_EQ(place, 0);
+      for (const float x : knd::max(a, 1).to_vector()) {
+        ASSERT_TRUE(x == top || (std::isnan(x) && std::isnan(top)));
+      }
+    }
+  }
+}
+
 }  // namespace
