@@ -28,7 +28,6 @@ void each_item(const plane& p, std::byte* to, const std::byte* from) {
       p.x.extent >= 8 || p.x.extent >= p.y.extent ? std::pair(p.x, p.y) : std::pair(p.y, p.x);
   const index_t itemsize = p.itemsize;
   for (index_t j = 0; j < y.extent; ++j, to += y.to, from += y.from) {
-#pragma GCC unroll 4
     for (index_t i = 0; i < x.extent; ++i) Move(to + i * x.to, from + i * x.from, itemsize);
   }
 }
@@ -55,7 +54,7 @@ struct words {
     write(to + itemsize - size, read(from + itemsize - size));
   }
 
-  static constexpr plane_mover any = each_item<one>;
+  [[maybe_unused]] static constexpr plane_mover any = each_item<one>;
 
   // A step that the compiler knows becomes shuffles of whole vectors.
   template <int Step>
