@@ -70,7 +70,7 @@ foreach(family linalg programs)
   target_link_libraries(knd_cases_${family} PRIVATE Kokkos::kokkoskernels
                         $<TARGET_NAME_IF_EXISTS:BLAS::BLAS> $<TARGET_NAME_IF_EXISTS:CUDA::cublas>)
 endforeach()
-target_sources(knd_cases_programs PRIVATE cases/kokkos_programs.cpp ../examples/heat/by_hand.cpp)
+target_sources(knd_cases_programs PRIVATE cases/kokkos_programs.cpp)
 
 set(check Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/compare.py" --binary
           $<TARGET_FILE:knd_bench> --check)

@@ -2,7 +2,6 @@
 // waits, and all memory is allocated before the clock starts. knd only makes the data.
 #include <harness/by_hand.hpp>
 
-#include "../../examples/heat/by_hand.hpp"
 #include "../../examples/two_layer_network/rates.hpp"
 #include "programs.hpp"
 
@@ -30,23 +29,32 @@ void measure(const knd::array<T>& result, Program program) {
   });
 }
 
+/// A cube is seen as a matrix of its rows.
+void heat_step(matrix<double> u, matrix<double> next) {
+  const int side = u.extent_int(1), inner = side - 2;
+  for_each(
+      inner * inner, inner, KOKKOS_LAMBDA(place row, place column) {
+        constexpr double rate = bench::heat_problem::rate;
+        const place i = (row / inner + 1) * side + row % inner + 1, j = column + 1;
+        const double neighbours =
+            u(i - side, j) + u(i + side, j) + u(i - 1, j) + u(i + 1, j) + u(i, j - 1) + u(i, j + 1);
+        next(i, j) = (1 - 6 * rate) * u(i, j) + rate * neighbours;
+      });
+}
+
 KND_PEER_BENCHMARK(kokkos, program_heat3d) {
   const bench::heat_problem heat;
-  const auto even = knd::copy(heat.start), odd = knd::copy(heat.start);
-  const auto cube = [](const knd::array<double>& a) {
-    return knd::transpose(a).view<3, Kokkos::LayoutLeft>();
-  };
-  const auto flat = [](const knd::array<double>& a) {
-    return view_of(knd::reshape(a, {-1, a.shape(2)}));
-  };
-  const auto start = flat(heat.start), first = flat(even), second = flat(odd);
-  auto u = cube(even), next = cube(odd);
+  const auto result = knd::copy(heat.start);
+  const knd::shape rows{-1, result.shape(2)};
+  const auto start = view_of(knd::reshape(heat.start, rows));
+  auto u = view_of(knd::reshape(result, rows)),
+       next = new_matrix<double>(start.extent_int(0), start.extent_int(1));
   static_assert(bench::heat_problem::steps % 2 == 0);
-  measure(even, [&] {
-    copy(first, start);
-    copy(second, start);
+  measure(result, [&] {
+    copy(u, start);
+    copy(next, start);
     for (int step = 0; step < heat.steps; ++step) {
-      step_3d<double>(u, next, heat.rate);
+      heat_step(u, next);
       std::swap(u, next);
     }
   });
@@ -189,22 +197,11 @@ KND_PEER_BENCHMARK(kokkos, program_kmeans) {
   });
 }
 
-KOKKOS_INLINE_FUNCTION float normal_cdf(float d) {
-  return 0.5F + 0.5F * Kokkos::erf(d * 0.70710678F);
-}
-
 void price_calls(matrix<float> spots, matrix<float> strikes, matrix<float> terms,
                  matrix<float> prices) {
   for_each(
       prices.extent_int(0), prices.extent_int(1), KOKKOS_LAMBDA(place i, place j) {
-        constexpr auto rate = static_cast<float>(bench::options_problem::rate);
-        constexpr auto volatility = static_cast<float>(bench::options_problem::volatility);
-        const float spot = spots(i, j), strike = strikes(i, j), years = terms(i, j);
-        const float spread = volatility * Kokkos::sqrt(years);
-        const float d =
-            (Kokkos::log(spot / strike) + (rate + volatility * volatility / 2) * years) / spread;
-        prices(i, j) =
-            spot * normal_cdf(d) - strike * Kokkos::exp(-rate * years) * normal_cdf(d - spread);
+        prices(i, j) = bench::call_price()(spots(i, j), strikes(i, j), terms(i, j));
       });
 }
 

@@ -74,6 +74,12 @@ KND_BENCHMARK(program_black_scholes) {
   });
 }
 
+// A formula computes `d` once for each use. A functor shares it, but a host does not vectorise erf.
+KND_BENCHMARK(black_scholes_map) {
+  const options_problem options;
+  measure(0, [&] { return knd::map(call_price(), options.spot, options.strike, options.years); });
+}
+
 KND_BENCHMARK(program_network) {
   const network_problem task;
   measure(0, [&] {

@@ -33,6 +33,21 @@ struct options_problem {
   knd::array<float> spot = input({S, S}), strike = input({S, S}, 1), years = input({S, S}, 2);
 };
 
+struct call_price {
+  KOKKOS_FUNCTION static float normal_cdf(float d) {
+    return 0.5F + 0.5F * Kokkos::erf(d * 0.70710678F);
+  }
+
+  KOKKOS_FUNCTION float operator()(float spot, float strike, float years) const {
+    constexpr auto rate = static_cast<float>(options_problem::rate);
+    constexpr auto volatility = static_cast<float>(options_problem::volatility);
+    const float spread = volatility * Kokkos::sqrt(years);
+    const float d =
+        (Kokkos::log(spot / strike) + (rate + volatility * volatility / 2) * years) / spread;
+    return spot * normal_cdf(d) - strike * Kokkos::exp(-rate * years) * normal_cdf(d - spread);
+  }
+};
+
 /// A batch of the size of small images, for examples/two_layer_network.
 struct network_problem {
   static constexpr int steps = 10;

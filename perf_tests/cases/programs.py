@@ -114,5 +114,6 @@ def cases(xp: Any, s: Sizes) -> dict[str, Case]:
         "program_cg": conjugate_gradients(xp, s),
         "program_kmeans": kmeans(xp, s),
         "program_black_scholes": black_scholes(xp, s),
+        "black_scholes_map": black_scholes(xp, s),
         "program_network": network(xp, s),
     }
