@@ -44,4 +44,13 @@ function(knd_add_unit_test folder)
   set_tests_properties(test_${folder} PROPERTIES ENVIRONMENT OMP_PROC_BIND=false)
 endfunction()
 
+# Gives `target` the C++ of a Markdown page, as the file `output` in this build folder.
+function(knd_extract_code target page output)
+  set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/docs/extract.py")
+  set(page "${PROJECT_SOURCE_DIR}/${page}")
+  add_custom_command(OUTPUT ${output} COMMAND Python3::Interpreter "${script}" "${page}" ${output}
+                     DEPENDS "${script}" "${page}")
+  target_sources(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${output}")
+endfunction()
+
 knd_add_folders(knd_add_unit_test EXCEPT support)

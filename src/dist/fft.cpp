@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <knd/dist/fft.hpp>
 
+#include "dist/moving.hpp"
 #include "dist/window.hpp"
-#include "dist/write.hpp"
 
 namespace knd::detail::mpi {
 namespace {

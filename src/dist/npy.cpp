@@ -8,8 +8,8 @@
 #include <knd/core/rearrange.hpp>
 #include <knd/engine/run.hpp>
 
+#include "dist/moving.hpp"
 #include "dist/window.hpp"
-#include "dist/write.hpp"
 #include "io/files.hpp"
 
 namespace knd::detail::mpi {
@@ -182,7 +182,7 @@ void save(const std::string& path, const strided& outline, dtype type) {
     fresh->reserve(header.offset + data_bytes(header));
     fresh->write(std::as_bytes(std::span(text)));
   });
-  const std::string temporary = ranks.broadcast(fresh ? fresh->temporary() : "", 0);
+  const std::string temporary = ranks.broadcast(fresh ? fresh->temporary() : std::string(), 0);
   together(ranks, operation, [&] {
     if (!std::filesystem::exists(temporary))
       about.refuse("is not in a folder that all ranks share");

@@ -117,6 +117,11 @@ std::string team::broadcast(std::string text, int root) const {
   return text;
 }
 
+shape team::broadcast(shape values, int root) const {
+  MPI_Bcast(&values, sizeof values, MPI_BYTE, root, comm);
+  return values;
+}
+
 bool team::is_same_everywhere(const std::string& text) const {
   const std::uint64_t hash = std::hash<std::string>()(text);
   std::uint64_t bits[2] = {hash, ~hash};

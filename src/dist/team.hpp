@@ -32,6 +32,7 @@ class team {
   }
 
   std::string broadcast(std::string text, int root) const;
+  shape broadcast(shape values, int root) const;
 
   MPI_Comm comm = MPI_COMM_NULL;
   int rank = 0, size = 1;

@@ -1,10 +1,9 @@
 // Elementwise work. A rank computes the elements that it holds: first those whose inputs it has,
 // while the others' are on their way.
-#include "dist/write.hpp"
-
 #include <algorithm>
 #include <knd/engine/run.hpp>
 
+#include "dist/creation.hpp"
 #include "dist/inputs.hpp"
 #include "engine/writes.hpp"
 
@@ -92,27 +91,6 @@ strided evaluate(backend& where, int itemsize, const elementwise_kernel* kernel,
   strided result = mode == failure::shared ? allocate_together(agreed, where, itemsize, operation)
                                            : allocate_field(agreed, where, itemsize, operation);
   write(result, kernel, reads, mode, operation);
-  return result;
-}
-
-void copy_between(const strided& target, const strided& source, failure mode,
-                  const char* operation) {
-  operands reads;
-  reads.add(source, operation);
-  write(target, nullptr, reads, mode, operation);
-}
-
-strided allocate_together(const form& agreed, backend& where, int itemsize, const char* operation) {
-  strided result(where, itemsize);
-  together(*agreed.blocks->ranks, operation,
-           [&] { result = allocate_field(agreed, where, itemsize, operation); });
-  return result;
-}
-
-strided moved_to(const form& agreed, const strided& outline, const char* operation) {
-  const strided& old = require_field(outline, operation).padded;
-  strided result = allocate_together(agreed, *old.where, old.itemsize, operation);
-  copy_between(result, outline, failure::shared, operation);
   return result;
 }
 

@@ -4,6 +4,8 @@ endif()
 
 knd_add_test_program(dist)
 target_link_libraries(test_dist PRIVATE knd::dist)
+knd_extract_code(test_dist docs/distributed.md distributed.md.inc)
+target_include_directories(test_dist PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 
 # Ranks that share a GPU take turns on it, so few of them do.
 set(rank_counts 1 2 3 4 6)

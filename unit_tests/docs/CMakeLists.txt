@@ -1,12 +1,3 @@
-# Gives `target` the C++ of a Markdown page, as the file `output` in this build folder.
-function(knd_extract_code target page output)
-  set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/extract.py")
-  set(page "${PROJECT_SOURCE_DIR}/${page}")
-  add_custom_command(OUTPUT ${output} COMMAND Python3::Interpreter "${script}" "${page}" ${output}
-                     DEPENDS "${script}" "${page}")
-  target_sources(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${output}")
-endfunction()
-
 # The manual's blocks are fragments. manual.cpp declares what they need, and includes them.
 knd_add_unit_test(docs)
 target_include_directories(test_docs PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

@@ -149,7 +149,9 @@ class array : public detail::readable<array<T, Space>, std::remove_const_t<T>>,
 
   template <class X>
   static detail::strided adopt(const X& x) {
-    static_assert(std::is_same_v<detail::space_t<array, X>, Space>);
+    static_assert(
+        std::is_same_v<detail::space_t<array, X>, Space>,
+        "knd: a distributed array is not an ordinary one; take its local(), or gather it");
     if constexpr (detail::is_array<X>) {
       static_assert(std::is_same_v<typename X::value_type, value_type>,
                     "knd: arrays of different types cannot share memory; use knd::astype");

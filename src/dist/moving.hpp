@@ -1,3 +1,4 @@
+// Copies from one layout into another.
 #pragma once
 
 #include "dist/field.hpp"
@@ -7,9 +8,6 @@ namespace knd::detail::mpi {
 /// Copies between outlines or ordinary arrays, with an outline as the target.
 void copy_between(const strided& target, const strided& source, failure mode,
                   const char* operation);
-
-/// A new field, or the same error on every rank.
-strided allocate_together(const form& agreed, backend& where, int itemsize, const char* operation);
 
 /// A copy in another form.
 strided moved_to(const form& agreed, const strided& outline, const char* operation);
