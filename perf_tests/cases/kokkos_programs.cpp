@@ -30,7 +30,7 @@ void measure(const knd::array<T>& result, Program program) {
 }
 
 /// A cube is seen as a matrix of its rows.
-void heat_step(matrix<double> u, matrix<double> next) {
+void heat_step(const matrix<double>& u, const matrix<double>& next) {
   const int side = u.extent_int(1), inner = side - 2;
   for_each(
       inner * inner, inner, KOKKOS_LAMBDA(place row, place column) {
@@ -75,8 +75,8 @@ struct conjugate_gradients {
     }
   }
 
-  static void start(matrix<double> b, matrix<double> x, matrix<double> r, matrix<double> p,
-                    const Kokkos::View<double>& squared) {
+  static void start(const matrix<double>& b, const matrix<double>& x, const matrix<double>& r,
+                    const matrix<double>& p, const Kokkos::View<double>& squared) {
     sum_each(
         x.extent_int(0), squared, KOKKOS_LAMBDA(place i, place j) {
           const double value = b(i, j);
@@ -86,9 +86,9 @@ struct conjugate_gradients {
         });
   }
 
-  static void advance(matrix<double> x, matrix<double> r, matrix<double> p,
-                      Kokkos::View<double> squared, Kokkos::View<double> next,
-                      Kokkos::View<double> curvature) {
+  static void advance(const matrix<double>& x, const matrix<double>& r, const matrix<double>& p,
+                      const Kokkos::View<double>& squared, const Kokkos::View<double>& next,
+                      const Kokkos::View<double>& curvature) {
     const int n = x.extent_int(0);
     sum_each(
         n, curvature, KOKKOS_LAMBDA(place i, place j) { return p(i + 1, j + 1) * image(p, i, j); });
@@ -124,8 +124,8 @@ KND_PEER_BENCHMARK(kokkos, program_cg) {
 
 /// Finds each point's cluster and adds the point to its sums, whose last column counts. A team
 /// gathers its sums in scratch memory first.
-void assign_points(matrix<float> points, matrix<float> products, matrix<float> norms,
-                   matrix<float> sums) {
+void assign_points(const matrix<float>& points, const matrix<float>& products,
+                   const matrix<float>& norms, const matrix<float>& sums) {
   const int count = points.extent_int(0), d = points.extent_int(1), k = sums.extent_int(0);
   const int league = BY_HAND_ON_GPU ? 1024 : space().concurrency();
   const int share = (count + league - 1) / league, cells = k * (d + 1);
@@ -164,8 +164,9 @@ void assign_points(matrix<float> points, matrix<float> products, matrix<float> n
       });
 }
 
-void kmeans_step(matrix<float> points, matrix<float> centres, matrix<float> products,
-                 matrix<float> norms, matrix<float> sums) {
+void kmeans_step(const matrix<float>& points, const matrix<float>& centres,
+                 const matrix<float>& products, const matrix<float>& norms,
+                 const matrix<float>& sums) {
   const int k = centres.extent_int(0), d = centres.extent_int(1);
   for_each(
       1, k, KOKKOS_LAMBDA(place /*row*/, place c) {
@@ -197,8 +198,8 @@ KND_PEER_BENCHMARK(kokkos, program_kmeans) {
   });
 }
 
-void price_calls(matrix<float> spots, matrix<float> strikes, matrix<float> terms,
-                 matrix<float> prices) {
+void price_calls(const matrix<float>& spots, const matrix<float>& strikes,
+                 const matrix<float>& terms, const matrix<float>& prices) {
   for_each(
       prices.extent_int(0), prices.extent_int(1), KOKKOS_LAMBDA(place i, place j) {
         prices(i, j) = bench::call_price()(spots(i, j), strikes(i, j), terms(i, j));
@@ -235,7 +236,8 @@ void reset(const layer& l, const matrix<float>& weights) {
 
 /// Sums the gradient's columns by blocks. If `Masked`, first clears it where `active` is 0.
 template <bool Masked>
-void sum_blocks(matrix<float> gradient, matrix<float> active, matrix<float> sums) {
+void sum_blocks(const matrix<float>& gradient, const matrix<float>& active,
+                const matrix<float>& sums) {
   for_each(
       sums.extent_int(0), sums.extent_int(1), KOKKOS_LAMBDA(place block, place j) {
         const place last = Kokkos::min<place>((block + 1) * block_rows, gradient.extent_int(0));
@@ -249,7 +251,7 @@ void sum_blocks(matrix<float> gradient, matrix<float> active, matrix<float> sums
       });
 }
 
-void descend(layer l, const matrix<float>& inputs, const matrix<float>& gradient) {
+void descend(const layer& l, const matrix<float>& inputs, const matrix<float>& gradient) {
   constexpr auto rate = static_cast<float>(spirals::learning_rate);
   constexpr auto momentum = static_cast<float>(spirals::momentum);
   multiply("TN", -rate, inputs, gradient, momentum, l.w_velocity);
@@ -266,7 +268,8 @@ void descend(layer l, const matrix<float>& inputs, const matrix<float>& gradient
 }
 
 /// Turns the logits, less their bias, into the mean loss's gradient.
-void loss_gradient(matrix<float> z, matrix<float> b, Kokkos::View<std::int64_t*> labels) {
+void loss_gradient(const matrix<float>& z, const matrix<float>& b,
+                   const Kokkos::View<std::int64_t*>& labels) {
   const int batch = z.extent_int(0), classes = z.extent_int(1);
   Kokkos::parallel_for(
       "by_hand::loss", batch, KOKKOS_LAMBDA(int i) {
@@ -279,7 +282,7 @@ void loss_gradient(matrix<float> z, matrix<float> b, Kokkos::View<std::int64_t*>
       });
 }
 
-void rectify(matrix<float> h, matrix<float> b) {
+void rectify(const matrix<float>& h, const matrix<float>& b) {
   for_each(
       h.extent_int(0), h.extent_int(1),
       KOKKOS_LAMBDA(place i, place j) { h(i, j) = Kokkos::max(h(i, j) + b(0, j), 0.0F); });
