@@ -11,6 +11,7 @@
 #include "core/asan.hpp"
 #include "core/finalize.hpp"
 #include "core/lane.hpp"
+#include "core/parallel_region.hpp"
 
 #ifdef __linux__
 #include <sys/mman.h>
@@ -133,18 +134,22 @@ view_owner pool::allocate(std::size_t bytes, const char* operation) {
 
 void pool::release(view_owner block) noexcept {
   const std::size_t bytes = block->bytes.size();
-  const std::lock_guard lock(mutex_);
+  std::unique_lock lock(mutex_);
   usage_.in_use -= bytes;
   // A View that the user still holds keeps the memory, and frees it in the end.
-  if (block->bytes.use_count() > 1 || bytes > cache_limit()) return;
-  if (bytes != size_class(bytes) || pools_are_bypassed()) return;  // no request would find it
+  if (block->bytes.use_count() > 1) return;
+  const std::size_t limit = pools_are_bypassed() ? 0 : cache_limit();
+  const bool serves_again = bytes <= limit && bytes == size_class(bytes);
+  if (!serves_again && !in_parallel_region()) return;
   if (where_.on_host()) ASAN_POISON_MEMORY_REGION(block->bytes.data(), bytes);
-  shrink_to(cache_limit() - bytes);
   try {
-    idle_[bytes].push_back({std::move(block), ++clock_});
-    usage_.cached += bytes;
-  } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the block is freed instead
+    idle_block& idle = idle_[bytes].emplace_back();
+    idle = {std::move(block), ++clock_};
+  } catch (const std::bad_alloc&) {
+    return;
   }
+  usage_.cached += bytes;
+  shrink_to(limit, lock);
 }
 
 bool pool::tracks_lanes() const { return !where_.on_host() && lanes_in_use(); }
@@ -153,14 +158,20 @@ std::size_t pool::cache_limit() const {
   return limit_.value_or(std::max(least_cache_limit, usage_.peak));
 }
 
-void pool::shrink_to(std::size_t bytes) {
-  while (usage_.cached > bytes) {
+// To free a View, Kokkos waits for its kernels, and a host's kernel may itself be calling knd. So
+// none is freed under the lock, and inside a parallel region the cache stays as it is.
+void pool::shrink_to(std::size_t bytes, std::unique_lock<std::mutex>& lock) {
+  while (usage_.cached > bytes && !in_parallel_region()) {
     std::erase_if(idle_, [](const auto& entry) { return entry.second.empty(); });
     const auto oldest = std::min_element(idle_.begin(), idle_.end(), [](auto& a, auto& b) {
       return a.second.front().freed_at < b.second.front().freed_at;
     });
     usage_.cached -= oldest->first;
+    view_owner block = std::move(oldest->second.front().block);
     oldest->second.pop_front();
+    lock.unlock();
+    block.reset();
+    lock.lock();
   }
 }
 
@@ -170,14 +181,14 @@ pool_usage pool::usage() const {
 }
 
 void pool::limit_cache(std::optional<std::size_t> bytes) {
-  const std::lock_guard lock(mutex_);
+  std::unique_lock lock(mutex_);
   limit_ = bytes;
-  shrink_to(cache_limit());
+  shrink_to(cache_limit(), lock);
 }
 
 void pool::empty_cache() {
-  const std::lock_guard lock(mutex_);
-  shrink_to(0);
+  std::unique_lock lock(mutex_);
+  shrink_to(0, lock);
 }
 
 pool_usage usage_of(const backend& where) { return where.memory().usage(); }

@@ -33,7 +33,7 @@ class pool {
   view_owner allocate(std::size_t bytes, const char* operation);
   bool tracks_lanes() const;
   std::size_t cache_limit() const;
-  void shrink_to(std::size_t bytes);
+  void shrink_to(std::size_t bytes, std::unique_lock<std::mutex>& lock);
 
   backend& where_;
   mutable std::mutex mutex_;

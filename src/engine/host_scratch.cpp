@@ -30,8 +30,7 @@ struct scratch::arena {
     return *own;
   }
 
-  /// Makes the current chunk, which is not in use, hold this many lines. It must not empty the
-  /// pool's cache, since Kokkos waits for its running kernel before it frees a View.
+  /// Makes the current chunk, which is not in use, hold this many lines.
   void grow(std::size_t lines) {
     try {
       if (chunk == chunks.size()) chunks.emplace_back();

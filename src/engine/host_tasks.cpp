@@ -5,9 +5,7 @@
 #include <exception>
 #include <vector>
 
-#ifdef KOKKOS_ENABLE_OPENMP
-#include <omp.h>
-#endif
+#include "core/parallel_region.hpp"
 
 namespace knd::detail {
 namespace {
@@ -46,14 +44,6 @@ void run_shares(backend& where, const char* label, shares all, bool all_or_none)
 }
 
 }  // namespace
-
-bool in_parallel_region() {
-#ifdef KOKKOS_ENABLE_OPENMP
-  return omp_get_level() > 0;
-#else
-  return false;
-#endif
-}
 
 void share_out(backend& where, const char* label, index_t items, index_t cost, range_function run,
                const void* work, bool all_or_none) {

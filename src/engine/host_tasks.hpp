@@ -8,9 +8,6 @@ namespace knd::detail {
 
 inline constexpr index_t cache_line = 64;
 
-/// Whether the caller is inside an OpenMP region, the user's or Kokkos'.
-bool in_parallel_region();
-
 /// Does items [first, last) of some work.
 using range_function = void (*)(const void* work, index_t first, index_t last);
 

@@ -11,7 +11,7 @@
 
 #include "core/gpu_runtime.hpp"
 #include "core/lane.hpp"
-#include "engine/host_tasks.hpp"
+#include "core/parallel_region.hpp"
 #include "linalg/blas.hpp"
 
 #ifdef KOKKOSKERNELS_ENABLE_TPL_ROCBLAS

@@ -37,6 +37,19 @@ TEST(Threads, GetTheBitsOfOneThreadFromEveryOperation) {
   }
 }
 
+#ifdef KOKKOS_ENABLE_OPENMP
+// Kokkos would wait for the very kernel from which a View is freed.
+TEST(Threads, InsideAHostKernelNeedNoViewFreed) {
+  const auto x = knd::ones<float, knd::host>({1000});
+  float totals[4] = {};
+  knd::pool::limit_cache<knd::host>(0);
+  Kokkos::parallel_for(Kokkos::RangePolicy<Kokkos::OpenMP>(0, 4),
+                       [&](knd::index_t i) { totals[i] = knd::sum(knd::copy(x)).item(); });
+  knd::pool::limit_cache<knd::host>(std::nullopt);
+  for (const float total : totals) EXPECT_EQ(total, 1000);
+}
+#endif
+
 TEST(Threads, WriteOneArrayThroughMasksThatDoNotMeet) {
   const auto x = knd::zeros<float>({100000});
   const auto low = (knd::random::generator(1).uniform<float>(x.shape()) > 0.5).eval();
