@@ -2,6 +2,7 @@
 #include <knd/array.hpp>
 
 #include "support/errors.hpp"
+#include "support/events.hpp"
 #include "support/inputs.hpp"
 #include "support/numpy.hpp"
 
@@ -71,6 +72,7 @@ TEST(Vectors, AreSharedUnlessTemporary) {
 }
 
 TEST(Pool, ReusesMemoryButNotWhileAViewHoldsIt) {
+  SKIP_WITHOUT_POOL();
   const int* const first = knd::empty<int>(1000).data();
   const auto view = knd::full<int>(1000, 5).view<1>();
   EXPECT_EQ(view.data(), first);
@@ -82,6 +84,7 @@ TEST(Pool, ReusesMemoryButNotWhileAViewHoldsIt) {
 }
 
 TEST(Pool, CountsAndBoundsItsBytes) {
+  SKIP_WITHOUT_POOL();
   knd::pool::empty_cache();
   const std::size_t before = knd::pool::usage().in_use;
   {

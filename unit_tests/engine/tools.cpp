@@ -33,6 +33,7 @@ TYPED_TEST(Tools, AFusedAssignmentIsOneKernelAndNeedsNoMemory) {
 }
 
 TYPED_TEST(Tools, AFusedExpressionTakesNoMemoryBeyondItsResult) {
+  SKIP_WITHOUT_POOL();
   const auto& v = this->u;
   const auto formula = knd::where(v > 0, knd::transpose(v) * v[0], v(slice(_, _, -1), _)) + 1;
   knd::pool::empty_cache<TypeParam>();
@@ -57,6 +58,7 @@ TYPED_TEST(Tools, UpdatesInPlaceAndOfOtherElementsTakeNoTemporary) {
 }
 
 TYPED_TEST(Tools, AStencilOverItsOwnInputTakesOneTemporary) {
+  SKIP_WITHOUT_POOL();
   knd::pool::empty_cache<TypeParam>();
   const test::events seen = test::watch([&] { this->step_into(this->u); });
   EXPECT_THAT(seen.kernels, ElementsAre("knd::assign", "knd::copy"));

@@ -67,7 +67,7 @@ class Growth : public test::in_folder {
 };
 
 TEST_F(Growth, TenTimesTheDataTakesAboutTenTimesTheMemory) {
-  inputs small = with_rows(2100, "small"), large = with_rows(21000, "large");
+  inputs small = with_rows(4200, "small"), large = with_rows(42000, "large");
   constexpr double fixed_buffers = 4 << 20;  // which a small call may go without
   for (const operation& op : test::all_operations()) {
     const double less = peak_bytes(op, small);

@@ -249,6 +249,7 @@ TEST(Fft, ThreadsMayPlanAtOnce) {
 }
 
 TEST(Fft, PlansAndIdleMemoryGoAtFinalize) {
+  SKIP_WITHOUT_POOL();
   const auto outlive = [] {
     static const auto spectrum = knd::fft::rfft(knd::ones<float>(8));
     const bool had_idle_memory = knd::pool::usage().cached > 0;

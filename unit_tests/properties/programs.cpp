@@ -1,9 +1,11 @@
 // Generated programs of views, overlapping writes, advanced indices and reductions, on each engine.
-// KND_CASES multiplies their number, and KND_SEED chooses others.
+// KND_CASES multiplies their number, KND_THREADS shares them out, and KND_SEED chooses others.
 #include <gmock/gmock.h>
 
-#include <Kokkos_Core.hpp>
+#include <atomic>
+#include <knd/core/instance.hpp>
 #include <map>
+#include <thread>
 
 #include "properties/machine.hpp"
 #include "properties/runner.hpp"
@@ -24,7 +26,8 @@ class census {
         });
   }
   census(const census&) = delete;
-  ~census() { Kokkos::Tools::Experimental::set_callbacks({}); }
+  ~census() { close(); }
+  static void close() { Kokkos::Tools::Experimental::set_callbacks({}); }
 
   void run(const step& next, test::machine& m) {
     kernels.clear();
@@ -46,49 +49,75 @@ class census {
   std::map<std::string, std::map<std::string, int>> seen_;
 };
 
-void run_programs(const library& (*library_for)(int), census& paths) {
-  std::vector<step> steps;
-  for (const auto* kind : {&test::view_steps, &test::elementwise_steps, &test::indexing_steps,
-                           &test::reducing_steps, &test::reducing_steps}) {
-    steps.insert(steps.end(), kind->begin(), kind->end());
+using library_source = const library& (*)(int itemsize);
+
+struct size_class {
+  int least_bits, most_bits, programs;
+};
+
+void run_program(library_source library_for, const size_class& sizes, const test::program& p,
+                 census* paths) {
+  static const std::vector<step> steps = [] {
+    std::vector<step> all;
+    for (const auto* kind : {&test::view_steps, &test::elementwise_steps, &test::indexing_steps,
+                             &test::reducing_steps, &test::reducing_steps}) {
+      all.insert(all.end(), kind->begin(), kind->end());
+    }
+    return all;
+  }();
+  test::choices choose(p.start);
+  const int bits = sizes.least_bits + choose.below(sizes.most_bits - sizes.least_bits + 1);
+  const library& lib = library_for(std::array{1, 4, 8}[choose.below(3U)]);
+  test::machine m(lib, bits, ~p.start);
+  std::string trace = name(lib.type);
+  try {
+    for (const std::uint32_t number : p.steps) {
+      const step& next = steps[number % steps.size()];
+      trace.append(", ").append(next.name);
+      m.choose = test::choices(number);
+      paths != nullptr ? paths->run(next, m) : next.run(m);
+    }
+  } catch (const std::exception& failure) {
+    throw test::mismatch(trace + ": " + failure.what());
   }
-  struct size_class {
-    int least_bits, most_bits, programs;
-  };
-  const int factor = test::case_count(1);
-  // Programs of 2^18 elements reach the threaded paths, and larger ones those past the cache.
-  const int threaded = 120, largest = 1 + factor / 2;
-  const size_class classes[] = {{0, 8, 4500 * factor - threaded - largest},
-                                {9, 13, 470 * factor},
-                                {14, 17, 30 * factor},
+}
+
+constexpr int batch_size = 5000;
+
+/// The first batch has more programs of 2^18 elements, so that it is sure to reach the paths with
+/// several threads. Larger programs reach those past the cache.
+void run_batch(library_source library_for, int batch, census* paths) {
+  const int threaded = batch == 0 ? 120 : 3;
+  const size_class classes[] = {{0, 8, batch_size - 501 - threaded},
+                                {9, 13, 470},
+                                {14, 17, 30},
                                 {18, 18, threaded},
-                                {20, 22, largest}};
-  int total = 0;
+                                {20, 22, 1}};
   for (const size_class& sizes : classes) {
-    const auto run = [&](std::uint32_t start, const std::vector<std::uint32_t>& program) {
-      test::choices choose(start);
-      const int bits = sizes.least_bits + choose.below(sizes.most_bits - sizes.least_bits + 1);
-      const library& lib = library_for(std::array{1, 4, 8}[choose.below(3U)]);
-      test::machine m(lib, bits, ~start);
-      std::string trace = name(lib.type);
-      try {
-        for (const std::uint32_t number : program) {
-          const step& next = steps[number % steps.size()];
-          trace.append(", ").append(next.name);
-          m.choose = test::choices(number);
-          paths.run(next, m);
-        }
-      } catch (const std::exception& failure) {
-        throw test::mismatch(trace + ": " + failure.what());
-      }
-    };
-    const auto seed =
-        static_cast<std::uint64_t>(100 * test::setting("KND_SEED", 0) + sizes.least_bits);
-    const std::string report = test::failure_among(sizes.programs, seed, run);
+    const auto seed = static_cast<std::uint64_t>(test::setting("KND_SEED", 0)) << 32 |
+                      static_cast<std::uint64_t>(32 * batch + sizes.least_bits);
+    const std::string report = test::failure_among(
+        sizes.programs, seed,
+        [&](const test::program& p) { run_program(library_for, sizes, p, paths); });
     ASSERT_TRUE(report.empty()) << report;
-    total += sizes.programs;
   }
-  std::printf("%d programs agree with the reference\n", total);
+}
+
+/// A GPU spends these programs waiting, so threads take them on instances of their own.
+void run_later_batches(library_source library_for) {
+  const int batches = test::case_count(1);
+  std::atomic<int> next = 1;
+  const auto take_batches = [&](const Kokkos::DefaultExecutionSpace& instance) {
+    const auto scope = knd::on(instance);
+    for (int batch = 0; (batch = next++) < batches;) run_batch(library_for, batch, nullptr);
+  };
+  std::vector<std::jthread> threads;
+  for (int t = 0; t < test::setting("KND_THREADS", 1); ++t) {
+    threads.emplace_back(take_batches, Kokkos::Experimental::partition_space(
+                                           Kokkos::DefaultExecutionSpace(), std::vector{1})[0]);
+  }
+  threads.clear();
+  if (!testing::Test::HasFailure()) std::printf("%d programs agree\n", batches * batch_size);
 }
 
 void expect_both_ways_around_an_overlap(census& paths, const std::string& suffix) {
@@ -99,7 +128,9 @@ void expect_both_ways_around_an_overlap(census& paths, const std::string& suffix
 
 TEST(Programs, OnTheHostsEngine) {
   census paths;
-  ASSERT_NO_FATAL_FAILURE(run_programs(test::host_library, paths));
+  ASSERT_NO_FATAL_FAILURE(run_batch(test::host_library, 0, &paths));
+  census::close();
+  run_later_batches(test::host_library);
   expect_both_ways_around_an_overlap(paths, "(alone)");
   const std::pair<const char*, std::string> kernels[] = {{"add", "eval"},
                                                          {"assign", "assign"},
@@ -121,7 +152,9 @@ TEST(Programs, OnTheHostsEngine) {
 
 TEST(Programs, OnTheDevicesEngine) {
   census paths;
-  ASSERT_NO_FATAL_FAILURE(run_programs(test::device_library, paths));
+  ASSERT_NO_FATAL_FAILURE(run_batch(test::device_library, 0, &paths));
+  census::close();
+  run_later_batches(test::device_library);
   expect_both_ways_around_an_overlap(paths, "");
   paths.expect("fill", {"fill"});
   paths.expect("concatenate", {"join"});

@@ -7,8 +7,13 @@
 
 namespace test {
 
-/// A program: one number for its first array, and one for each step.
-using program_runner = std::function<void(std::uint32_t, const std::vector<std::uint32_t>&)>;
+/// One number for the first array, and one for each step.
+struct program {
+  std::uint32_t start;
+  std::vector<std::uint32_t> steps;
+};
+
+using program_runner = std::function<void(const program&)>;
 
 /// Has RapidCheck make `count` programs. If one throws, this gives a report of it, shrunk.
 std::string failure_among(int count, std::uint64_t seed, const program_runner& run);

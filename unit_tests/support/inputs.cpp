@@ -76,7 +76,10 @@ strided scattered(const strided& a, std::mt19937& random) {
     parts.emplace_back(step > 0 ? knd::slice(margin, knd::_, step)
                                 : knd::slice(-1 - margin, knd::_, step));
   }
-  strided result = subscripted(allocate(*a.where, a.itemsize, padded, "scattered", order), parts);
+  const strided whole = allocate(*a.where, a.itemsize, padded, "scattered", order);
+  // Some tests read the gaps too, which a check for unwritten memory would report.
+  fill(whole, std::string(static_cast<std::size_t>(a.itemsize), '\xFF').data());
+  strided result = subscripted(whole, parts);
   copy_into(result, a, "scattered");
   return result;
 }
