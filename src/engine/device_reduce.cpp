@@ -12,6 +12,7 @@ namespace {
 
 constexpr index_t team_size = 256;
 constexpr index_t warp = 32;
+constexpr index_t sector = 32;
 constexpr index_t scratch_budget = 24 * index_t{1024};  // more would lower the occupancy
 constexpr index_t longest_chain = 1024;                 // additions into one accumulator
 constexpr index_t most_partial_bytes = index_t{64} << 20;
@@ -20,6 +21,7 @@ struct problem {
   index_t outputs = 1, terms = 1;
   index_t inner_run = 1;  // the leading axes that are all kept, or all reduced
   bool inner_reduced = false;
+  index_t row_bytes = 0;  // of a reduced run, over the inputs that no two outputs share
 };
 
 problem measure(const iteration& loops, std::uint32_t reduced) {
@@ -32,6 +34,13 @@ problem measure(const iteration& loops, std::uint32_t reduced) {
     if (in_run) p.inner_run *= loops.extent[axis];
     (has_axis(reduced, axis) ? p.terms : p.outputs) *= loops.extent[axis];
   }
+  for (const port& input : loops.ports) {
+    bool counts = p.inner_reduced && input.what == port::role::memory;
+    for (int axis = 0; axis < loops.rank; ++axis) {
+      counts = counts && (has_axis(reduced, axis) || input.stride[axis] != 0);
+    }
+    if (counts) p.row_bytes += p.inner_run * std::min(std::abs(input.stride[0]), sector);
+  }
   return p;
 }
 
@@ -41,9 +50,10 @@ index_t even_lanes(index_t length, index_t most) {
 }
 
 // Whether a thread can take an output by itself: its loads still coalesce, or meet in the cache,
-// and other threads hide their latency.
+// and other threads hide their latency. Rows of over a sector would leave the cache half read.
 bool is_short(const problem& p) {
   if (p.outputs < 32768) return p.terms <= 4;
+  if (p.row_bytes > sector && p.inner_run > 4) return false;
   return p.terms <= (p.inner_reduced && p.inner_run > 8 ? 12 : 32);
 }
 
@@ -130,7 +140,7 @@ index_t choose_splits(const reduce_plan& plan, index_t slots, const backend& whe
   const index_t groups = plan.team.groups;
   const bool one_wave = wave % groups * 10 <= wave;
   const index_t for_speed =
-      rounds <= 4 ? 1 : std::min((one_wave ? wave : 4 * wave) / groups, rounds);
+      rounds <= 8 ? 1 : std::min((one_wave ? wave : 4 * wave) / groups, rounds);
   const index_t for_accuracy =
       std::min(ceil_div(rounds * slots, longest_chain), most_partial_bytes / bytes_per_split);
   return std::max({for_speed, for_accuracy, index_t{1}});
