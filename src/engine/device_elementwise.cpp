@@ -8,22 +8,45 @@ namespace {
 
 constexpr index_t warp = 32;
 
-void launch(const elementwise_kernel& kernel, const iteration& loops) {
+constexpr index_t round_pitch = 512, long_row = 1024, long_run = 256;
+
+// A team covers a patch that fills whole sectors in both layouts, and the cache does the rest: a
+// transpose needs no shared memory, and so no kernel of its own.
+walk_builder lay_patches(const iteration& loops, int crossing, index_t slots) {
+  std::array<int, max_axes + 1> in_order{};
+  std::iota(in_order.begin(), in_order.end(), 0);
+  in_order[static_cast<std::size_t>(loops.rank)] = -1;
+  const auto across = loops.axes_by_stride(crossing);
+
+  // Slots along the crossing port's rows let a thread find its later loads in the cache. Rows of a
+  // round pitch compete for the cache's banks, so a warp reads fewer of them.
+  const bool is_round = loops.at(crossing).stride[0] % round_pitch == 0;
   walk_builder builder(loops, ~0U);
-  const int crossing = loops.crossing_port(1);
-  if (crossing >= 0) {
-    // A warp covers a patch that fills whole sectors in both layouts, and the cache does the rest:
-    // a transpose needs no shared memory, and so no kernel of its own.
-    std::array<int, max_axes + 1> in_order{};
-    std::iota(in_order.begin(), in_order.end(), 0);
-    in_order[static_cast<std::size_t>(loops.rank)] = -1;
-    builder.take_run(in_order.data(), warp / 2);
-    builder.take_run(loops.axes_by_stride(crossing).data(), warp);
-    builder.take_slots(kernel.slots, warp);
-  } else {
-    // Slots down the rows let a stencil's thread find its neighbours in the cache.
-    builder.take_slots(kernel.slots, warp, loops.extent[0] >= warp ? 1 : 0);
+  builder.take_run(in_order.data(), is_round ? warp / 2 : warp);
+  if (builder.take_run_and_slots(across.data(), is_round ? 4 : 2, slots)) {
+    // Neighbouring teams read on along those rows, unless they have long rows to write.
+    if (!is_round && loops.extent[0] < long_row) builder.take_run(across.data(), long_run);
+    if (builder.fits(slot_plan::guards)) return builder;
   }
+
+  walk_builder plain(loops, ~0U);
+  plain.take_run(in_order.data(), warp / 2);
+  plain.take_run(across.data(), 2 * warp);
+  plain.take_slots(slots, warp);
+  return plain;
+}
+
+// Slots down the rows let a stencil's thread find its neighbours in the cache.
+walk_builder lay_rows(const iteration& loops, index_t slots) {
+  walk_builder builder(loops, ~0U);
+  builder.take_slots(slots, warp, loops.extent[0] >= warp ? 1 : 0);
+  return builder;
+}
+
+void launch(const elementwise_kernel& kernel, const iteration& loops) {
+  const int crossing = loops.crossing_port(1);
+  walk_builder builder =
+      crossing >= 0 ? lay_patches(loops, crossing, kernel.slots) : lay_rows(loops, kernel.slots);
   slot_plan slots = start_slots(loops);
   const walk_plan threads = builder.finish(slot_plan::guards, slots);
   kernel.launch(kernel, threads, slots);

@@ -120,9 +120,41 @@ void walk_builder::take_slots(index_t slots, index_t lanes, int preferred) {
   }
   for (int inner = 0; inner < best; ++inner) take(inner, left_[inner]);
   take(best, best_lanes);
-  slots_ = {best, slots, unit_[best]};
-  unit_[best] *= slots;
-  left_[best] = ceil_div(left_[best], slots);
+  place_slots(best, slots);
+}
+
+void walk_builder::place_slots(int axis, index_t slots) {
+  slots_ = {axis, slots, unit_[axis]};
+  unit_[axis] *= slots;
+  left_[axis] = ceil_div(left_[axis], slots);
+}
+
+bool walk_builder::take_run_and_slots(const int* axes, index_t wanted, index_t slots) {
+  for (index_t run = 1; *axes >= 0; run *= unit_[*axes++]) {
+    const index_t left = left_[*axes];
+    const index_t most_lanes = ceil_div(wanted, run * unit_[*axes]);
+    const index_t rounds =
+        std::max<index_t>((left + most_lanes * slots / 2) / (most_lanes * slots), 1);
+    const index_t lanes = rounds >= 8 ? most_lanes : ceil_div(left, rounds * slots);
+    if (2 * lanes * run * unit_[*axes] < wanted || 4 * left < 3 * lanes * slots * rounds - 3) {
+      take(*axes, left);
+      continue;
+    }
+    take(*axes, lanes);
+    place_slots(*axes, slots);
+    return true;
+  }
+  return false;
+}
+
+bool walk_builder::fits(int guards) const {
+  int guarded = 1;
+  auto digits = std::ssize(digits_);
+  for (int axis = 0; axis < loops_.rank; ++axis) {
+    guarded += axis != slots_.axis && unit_[axis] * left_[axis] > loops_.extent[axis] ? 1 : 0;
+    digits += left_[axis] > 1 ? 1 : 0;
+  }
+  return guarded <= guards && digits <= max_digits;
 }
 
 walk_plan walk_builder::finish(int guards, slot_plan& plan) {

@@ -26,6 +26,13 @@ class walk_builder {
   /// axes from `preferred` on first.
   void take_slots(index_t slots, index_t lanes, int preferred = 0);
 
+  /// As take_run, but the slots then extend the run, on the first axis that is long enough for
+  /// them. False if none is.
+  bool take_run_and_slots(const int* axes, index_t wanted, index_t slots);
+
+  /// Whether so many guards, and the digits that a walk holds, suffice for what has been taken.
+  bool fits(int guards) const;
+
   /// Takes what is left, and adds this walk's steps and limits to `plan`.
   walk_plan finish(int guards, slot_plan& plan);
 
@@ -36,6 +43,7 @@ class walk_builder {
   };
 
   void take(int axis, index_t radix);
+  void place_slots(int axis, index_t slots);
 
   const iteration& loops_;
   per_axis left_{}, unit_{};
