@@ -84,7 +84,8 @@ strided adopt(const team_pointer& ranks, const strided& block_with_halos, const 
   const region inside{{halo, own.extents}, filled(rank, 1)};
   strided outline = make_field(
       agreed, writable ? block_with_halos : cut_out(block_with_halos, filled(rank, 0), inside));
-  field_of(outline)->shared = true;
+  auto& made = static_cast<field&>(*outline.memory);
+  made.shared = made.adopted = true;
   return outline;
 }
 

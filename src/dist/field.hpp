@@ -39,6 +39,7 @@ class field : public storage, public form {
   strided original_of(region part) const;
 
   const strided padded;
+  bool adopted = false;
   /// Whether the user has another way to this memory.
   mutable std::atomic<bool> shared = false;
 };

@@ -1,5 +1,4 @@
 // What a rank can tell and do without any other.
-#include <knd/array/write.hpp>
 #include <knd/engine/run.hpp>
 
 #include "dist/window.hpp"
@@ -54,7 +53,11 @@ void require_lasting(const strided& outline) {
 }
 
 void require_rebindable(const strided& outline) {
-  if (const field* const source = field_of(outline)) detail::require_rebindable(source->padded);
+  const field* const source = field_of(outline);
+  if (source == nullptr || !source->adopted) return;
+  fail<usage_error>("dist::array",
+                    "= would rebind the name, and leave the blocks that it adopted "
+                    "unwritten; use a.assign(x)");
 }
 
 void fill(const strided& outline, const void* value) {
