@@ -99,7 +99,7 @@ TEST(Reshape, GivesAViewExactlyWhenNumpyDoes) {
 
 struct particle {
   float x, v;
-  char kind;
+  int kind;
 };
 
 struct advance {
