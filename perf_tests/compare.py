@@ -115,6 +115,8 @@ def run_all(arguments: argparse.Namespace, warm: int = 0) -> Results:
     if settings.check and "numpy" not in chosen:
         chosen.insert(0, "numpy")
     for peer in chosen:
+        if arguments.json and arguments.rounds == 1:  # so that a run that is cut short leaves some
+            results.save(arguments.json)
         log_step(f"running {peer}")
         if peer not in compiled:
             try:
