@@ -54,7 +54,9 @@ struct words {
     write(to + itemsize - size, read(from + itemsize - size));
   }
 
-  [[maybe_unused]] static constexpr plane_mover any = each_item<one>;
+  static void any(const plane& p, std::byte* to, const std::byte* from) {
+    each_item<one>(p, to, from);
+  }
 
   // A step that the compiler knows becomes shuffles of whole vectors.
   template <int Step>
