@@ -4,6 +4,7 @@ endif()
 
 knd_add_test_program(dist)
 target_link_libraries(test_dist PRIVATE knd::dist)
+target_sources(test_dist PRIVATE ../docs/dist/manual.cpp)
 knd_extract_code(test_dist docs/distributed.md distributed.md.inc)
 target_include_directories(test_dist PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 

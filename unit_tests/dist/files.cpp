@@ -63,18 +63,6 @@ TEST_F(files, pass_to_and_from_numpy) {
                    dist::load<std::int8_t>(MPI_COMM_WORLD, path("in.npy")));
 }
 
-TEST_F(files, the_manual_runs) {
-  const std::filesystem::path before = std::filesystem::current_path();
-  std::filesystem::current_path(shared);
-  const int rank_count = ranks();
-  const auto my_rows = static_cast<std::size_t>(rank()) + 1;
-#include "distributed.md.inc"
-  EXPECT_EQ(heat, 48 * 100 + 46 * 25);
-  EXPECT_NEAR(knd::sum(dist::load(MPI_COMM_WORLD, "anomaly.npy")).item(), 0, 1e-9);
-  EXPECT_EQ(knd::asarray(own)(1, 0, knd::ellipsis).item(), 47);
-  std::filesystem::current_path(before);
-}
-
 TEST_F(files, with_a_long_path_load_or_are_refused) {
   const std::string file = path(std::string(240, 'a'));
   const auto a = sample<int>({9});

@@ -108,7 +108,7 @@ TYPED_TEST(stencils, generated_views) {
     shape counts, shifts;
     for (const index_t n : extents) {
       counts.push_back(below(2, random) == 0 ? n : 1 + below(n, random));
-      shifts.push_back(below(2, random) * (below(7, random) - 3));
+      shifts.push_back(below(2, random) == 0 ? 0 : below(7, random) - 3);
     }
     const auto formula = [&](const auto& arrays, std::mt19937 choices) {
       const auto part = [&](int axis, bool may_broadcast) {
