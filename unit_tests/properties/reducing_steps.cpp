@@ -78,7 +78,7 @@ void sort(machine& m) {
   }
   const auto by_value = [](auto first, auto last) {
     numbers order = sequence(last - first);
-    std::ranges::stable_sort(order, {}, [&](index_t i) { return first[i]; });
+    std::ranges::sort(order, {}, [&](index_t i) { return std::pair(first[i], i); });
     std::ranges::copy(order, first);
   };
   m.expect(knd::detail::argsort(a.view, m.lib.type, axis), knd::dtype_of<index_t>,
