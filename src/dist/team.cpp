@@ -1,5 +1,7 @@
 #include "dist/team.hpp"
 
+#include "core/recorder.hpp"
+
 namespace knd::detail::mpi {
 namespace {
 
@@ -59,6 +61,7 @@ void require_mpi(const char* operation) {
   MPI_Initialized(&started);
   if (started == 0) fail<usage_error>(operation, "called before MPI_Init");
   if (is_finalized()) fail<usage_error>(operation, "called after MPI_Finalize");
+  refuse_in_recording(operation, "work across ranks");
 }
 
 // The user's communicator keeps its one duplicate as an attribute, since MPI has few to give.
