@@ -41,7 +41,7 @@ class recording::state {
   ~state() {
     if (!graph_) return;
     if (Kokkos::is_finalized()) {
-      static_cast<void>(graph_.release());  // its instance would abort if it ended now
+      [[maybe_unused]] const graph* const left = graph_.release();  // its instance would abort
     } else {
       Kokkos::fence("knd::record");  // a replay may still use the instance's memory
     }

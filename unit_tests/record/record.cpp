@@ -66,7 +66,7 @@ TEST(Record, HoldsItsMemoryUntilItEnds) {
     auto replay = knd::record(smooth, ramp(1000), 0.25);
     replay();
     const std::size_t held = knd::pool::usage().in_use;
-    EXPECT_GE(held, before + 2 * 999 * sizeof(double));
+    EXPECT_GE(held, before + sizeof(double) * 2 * 999);
     const field other = knd::full<double>({999}, 7.0);  // would reuse a temporary that was freed
     replay();
     EXPECT_THAT(other.to_vector(), testing::Each(7));

@@ -8,7 +8,6 @@ namespace knd::detail {
 template <class Derived, class T, class Space>
 class picked_target {
  public:
-  picked_target(const picked_target&) = default;
   picked_target& operator=(const picked_target&) & = default;
 
   template <class X>
@@ -23,6 +22,7 @@ class picked_target {
  private:
   friend Derived;
   explicit picked_target(bool of_temporary) : of_temporary_(of_temporary) {}
+  picked_target(const picked_target&) = default;
 
   /// Throws if the write would be lost, or if what picks the elements has changed since it did.
   void require_writable(const operands& pickers) const {
