@@ -3,6 +3,7 @@
 #include "support/errors.hpp"
 #include "support/inputs.hpp"
 #include "support/numpy.hpp"
+#include "support/spaces.hpp"
 
 namespace {
 
@@ -32,6 +33,21 @@ TEST(NanReductions, AgreeWithNumpyOverEveryAxis) {
       EXPECT_NUMPY(knd::nanargmin(x, axis), "np.nanargmin(x, axis)", x, axis);
       EXPECT_NUMPY(knd::nanargmax(x, axis), "np.nanargmax(x, axis)", x, axis);
     }
+  }
+}
+
+// A lane or a thread that took every other factor would overflow, and its neighbour underflow.
+TEST(Products, DoNotOverflowOnTheWay) {
+  for (const auto& x :
+       test::layouts(test::numpy<float>("np.resize([2.0**60, 2.0**-60], (3, 40002)).T"))) {
+    EXPECT_NUMPY(knd::prod(x, 0), "np.ones(3, 'f')");
+    EXPECT_NUMPY(knd::nanprod(x), "np.float32(1)");
+    EXPECT_NUMPY(knd::prod(knd::to_device<test::kernel_space>(x), 0), "np.ones(3, 'f')");
+  }
+  const auto zero_first = test::numpy<float>("np.r_[0, np.full(5000, 1e30)]");
+  EXPECT_NUMPY(knd::prod(zero_first), "zero_first.prod()", zero_first);
+  for (const auto& x : test::awkward<float>()) {
+    EXPECT_NUMPY_ULP(1, knd::prod(x), "x.prod(dtype=np.longdouble).astype('f')", x);
   }
 }
 

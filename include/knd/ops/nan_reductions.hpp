@@ -16,20 +16,15 @@ struct nan_as {
   }
 };
 
-template <class T, class State, class Monoid, int Neutral>
-struct nan_total_reducer : monoid_reducer<T, State, T, Monoid> {
-  KOKKOS_FORCEINLINE_FUNCTION void absorb(State& s, const T& x, index_t /*position*/) const {
-    this->merge(s, convert<State>(nan_as<Neutral>{}(x)));
+template <class T>
+struct sum_of_numbers : sum_reducer<T> {
+  KOKKOS_FORCEINLINE_FUNCTION void absorb(wide_t<T>& s, const T& x, index_t /*position*/) const {
+    this->merge(s, convert<wide_t<T>>(nan_as<0>{}(x)));
   }
 };
 
 template <class T>
-using nansum_reducer =
-    std::conditional_t<inexact<T>, nan_total_reducer<T, wide_t<T>, addition, 0>, sum_reducer<T>>;
-
-template <class T>
-using nanprod_reducer =
-    std::conditional_t<inexact<T>, nan_total_reducer<T, T, multiplication, 1>, prod_reducer<T>>;
+using nansum_reducer = std::conditional_t<inexact<T>, sum_of_numbers<T>, sum_reducer<T>>;
 
 template <class T>
 struct nanmean_reducer {
@@ -119,7 +114,7 @@ auto nan_position(const char* operation, const char* label, const X& x, const ax
 }  // namespace detail
 
 KND_REDUCTION(nansum, false, detail::nansum_reducer<T>)
-KND_REDUCTION(nanprod, false, detail::nanprod_reducer<T>)
+KND_REDUCTION(nanprod, false, detail::prod_reducer<T, true>)
 KND_REDUCTION(nanmean, false, detail::nanmean_reducer<detail::quotient_t<T>>)
 KND_REDUCTION(nanmin, true, detail::nan_extreme_reducer<T, detail::least>)
 KND_REDUCTION(nanmax, true, detail::nan_extreme_reducer<T, detail::greatest>)

@@ -53,9 +53,6 @@ KND_MONOID(least, minimum, with_every_part<T>(highest<real_t<T>>))
 template <class T>
 using sum_reducer = monoid_reducer<T, wide_t<total_t<T>>, total_t<T>, addition>;
 
-template <class T>
-using prod_reducer = monoid_reducer<T, total_t<T>, total_t<T>, multiplication>;
-
 template <class T, class Monoid>
 using extreme_reducer = monoid_reducer<T, T, T, Monoid>;
 

@@ -3,7 +3,7 @@
 
 #include <knd/array/array.hpp>
 #include <knd/engine/reduce.hpp>
-#include <knd/ops/reducers.hpp>
+#include <knd/ops/product_reducer.hpp>
 
 namespace knd {
 namespace detail {
