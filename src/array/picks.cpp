@@ -161,6 +161,16 @@ void interleave(strided& first, strided& indices, int place, const char* operati
   element_count(first.extents, operation);
 }
 
+// a(indices) is by far the commonest form, and on small arrays the general rules would dominate it.
+picks picks_of_rows(const strided& a, const strided& indices, const gather_kernels& kernels) {
+  check_indices(kernels, indices, a.extents, 0, "array");
+  picks rows{a,     a,       beside(a, indices), {{a.extents[0], mode::raise}, a.strides[0]},
+             false, &kernels};
+  drop_axes(rows.first, 0, 1);
+  interleave(rows.first, rows.indices, 0, "array");
+  return rows;
+}
+
 }  // namespace
 
 strided listed(const list& items) {
@@ -169,6 +179,9 @@ strided listed(const list& items) {
 
 picks subscript_picks(const strided& a, std::span<const advanced_part> parts,
                       const gather_kernels& kernels) {
+  if (parts.size() == 1 && parts[0].what == kind::indices && a.rank() > 0) {
+    return picks_of_rows(a, *parts[0].indices, kernels);
+  }
   auto [view, indexed, place] = apply_basic_parts(a, parts);
   const shape common = common_shape(indexed);
   const bool none = element_count(common, "array") == 0;  // and then NumPy checks no index
