@@ -1,6 +1,7 @@
 #include <cstring>
 
 #include "engine/host_moves.hpp"
+#include "engine/host_row_runner.hpp"
 #include "engine/host_rows.hpp"
 #include "engine/host_stream.hpp"
 #include "engine/planners.hpp"

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <utility>
 
+#include "engine/host_row_runner.hpp"
 #include "engine/host_rows.hpp"
 #include "engine/planners.hpp"
 

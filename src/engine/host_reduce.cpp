@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "engine/host_moves.hpp"
+#include "engine/host_row_runner.hpp"
 #include "engine/host_rows.hpp"
 #include "engine/planners.hpp"
 

@@ -109,30 +109,4 @@ class box_rows {
   bool stages_from_memory_ = false;
 };
 
-/// Runs an elementwise kernel over rows of any length, although the kernel takes whole granules.
-class row_runner {
- public:
-  /// `ports` are the kernel's: `outputs` of them first.
-  row_runner(const elementwise_kernel& kernel, std::span<const port> ports, int outputs,
-             bool in_place, scratch& memory);
-
-  void operator()(std::byte* const* at, index_t length) {
-    if ((length & (kernel_.granule - 1)) == 0) {
-      kernel_.row(kernel_.node, at, length);
-    } else {
-      run_with_tail(at, length);
-    }
-  }
-
- private:
-  void run_with_tail(std::byte* const* at, index_t length);
-
-  const elementwise_kernel& kernel_;
-  std::span<const port> ports_;
-  std::size_t outputs_;
-  bool in_place_;
-  std::byte** tail_;
-  std::byte* spare_;  // one granule for each port
-};
-
 }  // namespace knd::detail

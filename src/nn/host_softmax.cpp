@@ -3,6 +3,7 @@
 #include <knd/nn/softmax_summary.hpp>
 #include <knd/ops/reducers.hpp>
 
+#include "engine/host_row_runner.hpp"
 #include "engine/host_rows.hpp"
 #include "nn/softmax_lines.hpp"
 
