@@ -13,7 +13,8 @@ std::atomic<bool> failed = false, exhausted = false;
 
 [[maybe_unused]] void* allocate(std::size_t bytes, std::align_val_t alignment = {}) {
   const bool large = bytes >= 65536;
-  if ((left >= 0 && left-- == 0) || (large && exhausted)) {
+  const bool is_due = left >= 0 && left.fetch_sub(1) == 0;
+  if (is_due || (large && exhausted)) {
     failed = true;
     if (large) exhausted = true;
     return nullptr;

@@ -111,10 +111,10 @@ void run_later_batches(library_source library_for) {
     const auto scope = knd::on(instance);
     for (int batch = 0; (batch = next++) < batches;) run_batch(library_for, batch, nullptr);
   };
-  std::vector<std::jthread> threads;
-  for (int t = 0; t < test::setting("KND_THREADS", 1); ++t) {
-    threads.emplace_back(take_batches, Kokkos::Experimental::partition_space(
-                                           Kokkos::DefaultExecutionSpace(), std::vector{1})[0]);
+  std::vector<std::jthread> threads(static_cast<std::size_t>(test::setting("KND_THREADS", 1)));
+  for (std::jthread& thread : threads) {
+    thread = std::jthread(take_batches, Kokkos::Experimental::partition_space(
+                                            Kokkos::DefaultExecutionSpace(), std::vector{1})[0]);
   }
   threads.clear();
   if (!testing::Test::HasFailure()) std::printf("%d programs agree\n", batches * batch_size);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <knd/core/shape.hpp>
 #include <numeric>
+#include <utility>
 #include <vector>
 
 namespace test {
