@@ -32,6 +32,7 @@ configure_file(cmake/config.hpp.in include/knd/config.hpp @ONLY)
 include(cmake/install.cmake)
 
 enable_testing()
+include(cmake/mpi_tests.cmake)
 if(KND_BUILD_TESTS)
   add_subdirectory(unit_tests)
 endif()

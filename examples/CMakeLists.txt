@@ -12,7 +12,11 @@ function(knd_add_example name)
   knd_check_example(${name})
 endfunction()
 
-knd_add_folders(knd_add_example EXCEPT heat_mpi python)
+knd_add_folders(knd_add_example EXCEPT heat_mpi poisson python)
+
+if(KND_HAS_FFT)
+  knd_add_example(poisson)
+endif()
 
 if(KND_HAS_DIST)
   add_subdirectory(heat_mpi)

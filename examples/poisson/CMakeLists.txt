@@ -1,5 +1,0 @@
-if(KND_HAS_FFT)
-  add_executable(poisson main.cpp)
-  target_link_libraries(poisson PRIVATE knd::knd)
-  knd_check_example(poisson)
-endif()
