@@ -11,9 +11,10 @@ import time
 from pathlib import Path
 
 from harness import measure, peers, regress, sweep
+from harness.answers import wrong_answers
 from harness.chart import chart
 from harness.report import report
-from harness.results import Results, wrong_answers
+from harness.results import Results
 from harness.suites import WORKLOADS
 
 STARTED = time.monotonic()

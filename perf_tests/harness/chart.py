@@ -2,9 +2,10 @@
 
 import math
 from html import escape
+from statistics import geometric_mean
 
 from harness.peers import EAGER, PYTHON, TITLES
-from harness.results import Results, geometric_mean
+from harness.results import Results
 from harness.suites import GROUPS, WORKLOADS
 
 WIDTH, TOP, ROW = 800, 74, 15

@@ -1,9 +1,10 @@
 """One run's table and summary, as Markdown."""
 
 from collections.abc import Iterable
+from statistics import geometric_mean
 
 from harness.peers import EAGER, PYTHON
-from harness.results import Results, geometric_mean
+from harness.results import Results
 from harness.suites import SMALL_WORKLOADS
 
 SLOWER = 1.1

@@ -1,9 +1,7 @@
-"""One run's results: their ratios, and the check of their answers."""
+"""One run's results, and their ratios."""
 
 import copy
 import json
-import math
-import statistics
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -11,7 +9,6 @@ from typing import Any
 
 # A case that moves less than this is bound by latency or by a cache, and not by memory.
 LARGE_BYTES = 2**24
-TOLERANCE = 1e-4
 
 
 @dataclass
@@ -38,11 +35,9 @@ class Results:
         return results
 
     def machine(self) -> str:
-        return (
-            "GPU"
-            if self.device == "gpu"
-            else f"CPU, {self.threads} thread{'s' * (self.threads > 1)}"
-        )
+        if self.device == "gpu":
+            return "GPU"
+        return f"CPU, {self.threads} thread{'s' * (self.threads > 1)}"
 
     @staticmethod
     def best_of(rounds: list["Results"]) -> "Results":
@@ -103,34 +98,3 @@ class Results:
 def ascending(figures: dict[str, float | None]) -> dict[str, float]:
     present = [(case, value) for case, value in figures.items() if value]
     return dict(sorted(present, key=lambda item: item[1]))
-
-
-def geometric_mean(values: Iterable[float | None]) -> float | None:
-    present = [value for value in values if value]
-    return statistics.geometric_mean(present) if present else None
-
-
-def wrong_answers(results: Results) -> list[str]:
-    """Where a library's checksum is not NumPy's."""
-    faults = []
-    for case in results.cases():
-        expected = results.entries["numpy"].get(case)
-        if expected is None:
-            faults.append(f"{case}: no Python case has this name")
-        if not expected or "error" in expected:
-            continue
-        for library, entries in results.entries.items():
-            got = entries.get(case, {})
-            if "checksum" in got and not agrees(got, expected):
-                faults.append(f"{library} {case}: {describe(got)}; NumPy has {describe(expected)}")
-    return faults
-
-
-def agrees(got: dict[str, float], expected: dict[str, float]) -> bool:
-    return got["count"] == expected["count"] and math.isclose(
-        got["checksum"], expected["checksum"], abs_tol=TOLERANCE * expected["scale"]
-    )
-
-
-def describe(entry: dict[str, float]) -> str:
-    return f"{entry['count']:.0f} values with checksum {entry['checksum']:.9g}"
