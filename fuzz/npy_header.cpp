@@ -49,17 +49,9 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   const std::string_view bytes(data, size);
   if (bytes.starts_with('{')) {
     // A bare dictionary gets the right length in front, which few mutations would keep.
-    const char start[] = {'\x93',
-                          'N',
-                          'U',
-                          'M',
-                          'P',
-                          'Y',
-                          1,
-                          0,
-                          static_cast<char>(size % 256),
-                          static_cast<char>(size / 256)};
-    const auto read = checked_header(std::string(start, sizeof start).append(bytes), 1LL << 62);
+    std::string start("\x93NUMPY\x01\0", 8);
+    start.append({static_cast<char>(size % 256), static_cast<char>(size / 256)}).append(bytes);
+    const auto read = checked_header(start, 1LL << 62);
     if (!read) return 0;
     const std::string written = format_header(read->dtype, read->shape, read->order);
     const auto again = checked_header(written, data_bytes(*read));
