@@ -1,5 +1,5 @@
-// Inputs that array libraries have got wrong. Those of FFTs, files, random numbers, products,
-// instances and DLPack are with the tests of their topics.
+// Inputs that array libraries have got wrong. Those of indices, long sums, FFTs, files, random
+// numbers, products, instances, DLPack and Kokkos' lifetime are with the tests of their topics.
 #include <gmock/gmock.h>
 
 #include <knd/array.hpp>
@@ -24,6 +24,31 @@ TEST(KnownCases, AMatrixLessItsOwnTranspose) {
     const std::vector<float> values = a.to_vector();
     for (index_t i = 0; i < n * n; ++i) ASSERT_EQ(values.begin()[i], (i / n - i % n) * (n - 1));
   }
+}
+
+auto square_plus_itself() {
+  const array t = counted({4});
+  return t * t + t;
+}
+
+TEST(KnownCases, ANestedExpressionOutlivesTheFunctionThatMadeIt) {
+  const auto e = square_plus_itself();
+  const array junk = knd::full<float>({4}, 99);  // would take t's memory, if that were free
+  EXPECT_THAT(e.to_vector(), ElementsAre(0, 2, 6, 12));
+}
+
+TEST(KnownCases, BytesAndBoolsWidenBeforeTheyOverflow) {
+  const auto bytes = knd::full<std::uint8_t>({3}, 200);
+  static_assert(std::is_same_v<decltype(knd::sum(bytes).item()), std::uint64_t>);
+  EXPECT_EQ(knd::sum(bytes).item(), 600);
+  EXPECT_EQ(knd::prod(bytes).item(), 8'000'000);
+  EXPECT_THAT(knd::cumsum(bytes).to_vector(), ElementsAre(200, 400, 600));
+
+  const auto truths = knd::ones<bool>({300});
+  static_assert(std::is_same_v<decltype(knd::prod(truths).item()), std::int64_t>);
+  EXPECT_EQ(knd::sum(truths).item(), 300);
+  EXPECT_EQ(knd::prod(truths).item(), 1);
+  EXPECT_EQ(knd::cumsum(truths).to_vector().back(), 300);
 }
 
 TEST(KnownCases, NegativeStridesAndSingleColumnsCrossSpaces) {
