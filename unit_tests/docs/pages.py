@@ -6,6 +6,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("perf_tests/*.md")]
+LINK = r"\]\((?!http)(?=[^)])([\w./-]*)(?:#([\w-]+))?\)"
 
 
 def numpy_comparisons():
@@ -15,6 +16,14 @@ def numpy_comparisons():
         macros = re.findall(r"#define (\w+)\((?:.*\\\n)*.*EXPECT_NUMPY", source)
         for match in re.finditer(rf"\b({'|'.join(['EXPECT_NUMPY', *macros])})\w*\(", source):
             yield source[match.start() : source.find(";\n", match.end())]
+
+
+def leads_somewhere(page, path, anchor):
+    target = page.parent / path if path else page
+    if not anchor or not target.is_file():
+        return target.exists()
+    headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+    return anchor in (re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings)
 
 
 class Pages(unittest.TestCase):
@@ -35,10 +44,10 @@ class Pages(unittest.TestCase):
 
     def test_links_lead_somewhere(self):
         broken = [
-            f"{page.name}: {target}"
+            f"{page.name}: {path}#{anchor}"
             for page in PAGES
-            for target in re.findall(r"\]\((?!http)([\w./-]+)(?:#[\w-]+)?\)", page.read_text())
-            if not (page.parent / target).exists()
+            for path, anchor in re.findall(LINK, page.read_text())
+            if not leads_somewhere(page, path, anchor)
         ]
         self.assertEqual(broken, [])
 
