@@ -27,4 +27,11 @@ TEST(Truth, OneElementAmongManyDecides) {
   EXPECT_EQ(knd::count_nonzero(x).item(), 100'002);
 }
 
+// Every sixteenth term shares a vector lane, whose own product dips to 1e-323.
+TEST(Product, LosesNoBitsWhereSomeTermsAloneWouldUnderflow) {
+  const auto x = test::numpy<double>(
+      "x = np.ones(64); x[[0, 1, 16, 17, 32, 33]] = 1e-200, 1e200, 1e-123, 1e50, 1e300, 1e-200; x");
+  EXPECT_NUMPY_ULP(8, knd::prod(x), "x.prod()", x);
+}
+
 }  // namespace

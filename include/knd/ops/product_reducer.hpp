@@ -65,7 +65,7 @@ struct scaled_product {
   }
 
   /// Plain products in vector lanes, a piece at a time. A lane that leaves the range redoes its
-  /// part.
+  /// part, even if it came back: it may have lost bits as a subnormal.
   state fold(const T* row, index_t n, index_t /*first*/, index_t /*step*/) const {
     constexpr index_t lanes = 16, piece = 64 * lanes;
     state total = identity();
@@ -73,13 +73,18 @@ struct scaled_product {
     for (index_t end = 0; (end = Kokkos::min(start + piece, n / lanes * lanes)) > start;
          start = end) {
       wide lane[lanes];
-      for (wide& product : lane) product = 1;
+      double least[lanes];
+      for (index_t k = 0; k < lanes; ++k) lane[k] = least[k] = 1;
       for (index_t i = start; i < end; i += lanes) {
 #pragma omp simd
-        for (index_t k = 0; k < lanes; ++k) lane[k] *= term(row[i + k]);
+        for (index_t k = 0; k < lanes; ++k) {
+          lane[k] *= term(row[i + k]);
+          const double now = size(lane[k]);
+          least[k] = now < least[k] ? now : least[k];
+        }
       }
       for (index_t k = 0; k < lanes; ++k) {
-        if (is_in_range(lane[k])) {
+        if (is_in_range(lane[k]) && is_in_range(least[k])) {
           merge(total, {lane[k], 0});
         } else {
           for (index_t i = start + k; i < end; i += lanes) absorb(total, row[i], i);
