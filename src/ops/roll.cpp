@@ -24,8 +24,11 @@ shape roll_starts(const shape& extents, const shape& shifts, const axes& over) {
   for (int k = 0; k < (shifts.size() == 1 ? listed.size() : shifts.size()); ++k) {
     const int axis = resolve_axis(listed[listed.size() == 1 ? 0 : k], extents.size(), "roll");
     const index_t extent = extents[axis];
-    if (extent == 0) continue;
-    start[axis] = (start[axis] - shifts[shifts.size() == 1 ? 0 : k] % extent + extent) % extent;
+    const index_t shift = shifts[shifts.size() == 1 ? 0 : k];
+    if (shift == highest<index_t>) {  // where larger ones saturate
+      fail<value_error>("roll", "a shift must be below 2^63 - 1; was an unsigned one negated?");
+    }
+    if (extent > 0) start[axis] = (start[axis] - shift % extent + extent) % extent;
   }
   return start;
 }

@@ -33,6 +33,7 @@ TYPED_TEST(Roll, AgreesWithNumpy) {
                 testing::SizeIs(1));
   }
   EXPECT_NUMPY(knd::roll(x, INT64_MIN, 4), "np.roll(x, -2**63 % 5, 4)", x);
+  EXPECT_KND_ERROR(value_error, "unsigned", knd::roll(x, -std::size_t{1}, 4));
 }
 
 // The shapes are larger than a host's box, with rows that are longer and shorter than a vector.
