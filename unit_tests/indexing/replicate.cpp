@@ -4,12 +4,13 @@ namespace {
 
 using knd::pad_mode;
 
+const std::pair<pad_mode, const char*> modes[] = {{pad_mode::constant, "constant"},
+                                                  {pad_mode::edge, "edge"},
+                                                  {pad_mode::wrap, "wrap"},
+                                                  {pad_mode::reflect, "reflect"},
+                                                  {pad_mode::symmetric, "symmetric"}};
+
 TEST(Pad, AgreesWithNumpy) {
-  const std::pair<pad_mode, std::string> modes[] = {{pad_mode::constant, "constant"},
-                                                    {pad_mode::edge, "edge"},
-                                                    {pad_mode::wrap, "wrap"},
-                                                    {pad_mode::reflect, "reflect"},
-                                                    {pad_mode::symmetric, "symmetric"}};
   for (const auto& x : test::awkward<float>()) {
     if (x.ndim() == 0) continue;
     for (const auto& mode : modes) {
@@ -21,6 +22,10 @@ TEST(Pad, AgreesWithNumpy) {
     }
     EXPECT_NUMPY(knd::pad(x, {{0, 2}}, pad_mode::constant, 7),
                  "np.pad(x, (0, 2), constant_values=7)", x);
+    EXPECT_NUMPY(knd::pad(x, 2, pad_mode::constant, {7, 0.5}),
+                 "np.pad(x, 2, constant_values=(7, .5))", x);
+    EXPECT_NUMPY(knd::pad(x, {1, 2}, pad_mode::constant, {{1, 2}, {3, 4}}),
+                 "np.pad(x, (1, 2), constant_values=((1, 2), (3, 4)))", x);
   }
   const knd::array<int> a{1, 2};
   EXPECT_EQ(knd::pad(a, {1, 2}, pad_mode::empty)(knd::slice(1, -2)).to_vector(), a.to_vector());
@@ -28,6 +33,23 @@ TEST(Pad, AgreesWithNumpy) {
   EXPECT_KND_ERROR(value_error, "-1 is negative", knd::pad(a, {0, -1}));
   EXPECT_KND_ERROR(value_error, "takes a value", knd::pad(a, 1, pad_mode::edge, 7));
   EXPECT_KND_ERROR(shape_error, "overflows", knd::pad(a, INT64_MAX));
+}
+
+// The results outgrow the cache, so the host works in slabs; the other engine does not.
+TEST(Pad, LargeArraysWithShortRowsMatchOnBothEngines) {
+  using complex = Kokkos::complex<double>;
+  const auto rows = test::sample<complex, knd::host>({75'000, 2, 3});
+  const auto planes = knd::reshape(rows, {2, -1, 3});
+  for (const auto& x : {rows, planes, knd::transpose(planes)}) {
+    const auto y = knd::to_device<test::kernel_space>(x);
+    const auto expect_same = [&](pad_mode how, const auto&... values) {
+      const knd::pad_width width{{1, 2}, {3, 0}, {2, 1}};
+      const auto expected = knd::to_host(knd::pad(y, width, how, values...));
+      EXPECT_TRUE(knd::all(knd::pad(x, width, how, values...) == expected)) << x.shape();
+    };
+    expect_same(pad_mode::constant, knd::pad_values<complex>{{1, 2}, {3, 4}, {5, 6}});
+    expect_same(pad_mode::reflect);
+  }
 }
 
 TEST(Tile, AgreesWithNumpy) {

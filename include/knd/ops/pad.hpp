@@ -15,23 +15,26 @@ enum class pad_mode : std::uint8_t {
   empty,      // not initialised
 };
 
-/// How many elements to add: 1, {before, after}, or one such pair for each axis.
-class pad_width {
+namespace detail {
+
+/// One item for every side, {before, after}, or one such pair for each axis.
+template <class Item>
+class each_side {
  public:
   struct sides {
-    template <detail::integer Before, detail::integer After>
-    sides(Before first, After last)
-        : before(detail::to_index(first)), after(detail::to_index(last)) {}
+    template <class Before, class After>
+    sides(const Before& first, const After& last)
+        : before(Item::from(first)), after(Item::from(last)) {}
 
-    index_t before, after;
+    typename Item::type before, after;
   };
 
-  template <detail::integer I>
-  pad_width(I both) : pad_width(both, both) {}
-  template <detail::integer Before, detail::integer After>
-  pad_width(Before before, After after) : axes_(1, sides(before, after)) {}
-  pad_width(std::initializer_list<sides> each) : axes_(each) {}
-  pad_width(const std::vector<sides>& each) : axes_(each) {}
+  template <class Both>
+  each_side(const Both& both) : each_side(both, both) {}
+  template <class Before, class After>
+  each_side(const Before& before, const After& after) : axes_(1, sides(before, after)) {}
+  each_side(std::initializer_list<sides> each) : axes_(each) {}
+  each_side(const std::vector<sides>& each) : axes_(each) {}
 
   const std::vector<sides>& listed() const { return axes_; }
 
@@ -39,27 +42,58 @@ class pad_width {
   std::vector<sides> axes_;
 };
 
+struct border_width {
+  using type = index_t;
+  template <class I>
+  static index_t from(const I& width) {
+    static_assert(integer<I>, "knd: pad's widths are integers");
+    return to_index(width);
+  }
+};
+
+template <class T>
+struct border_value {
+  using type = T;
+  template <class Value>
+  static T from(const Value& value) {
+    check_write<T, scalar_for<value_t<Value>, T>>();
+    return convert_scalar<T, value_t<Value>>(value, "pad");
+  }
+};
+
+}  // namespace detail
+
+/// How many elements to add: 1, {before, after}, or one such pair for each axis.
+using pad_width = detail::each_side<detail::border_width>;
+
+/// What a constant border holds, in the same forms. A corner takes the later axis's value.
+template <class T>
+using pad_values = detail::each_side<detail::border_value<T>>;
+
 namespace detail {
-strided padded(const strided& a, const pad_width& width, pad_mode how, const void* constant);
+
+/// `values` holds `pairs` pairs of elements.
+strided padded(const strided& a, const pad_width& width, pad_mode how, const void* values,
+               std::size_t pairs);
+
 }  // namespace detail
 
 /// A copy with a border. In pad_mode::constant, the border holds zeros.
 template <array_like X>
 detail::array_of<X> pad(const X& x, const pad_width& width, pad_mode how = pad_mode::constant) {
-  const detail::value_t<X> zero{};
-  return detail::array_of<X>(detail::padded(x.eval().untyped(), width, how, &zero));
+  const detail::value_t<X> zeros[2] = {};
+  return detail::array_of<X>(detail::padded(x.eval().untyped(), width, how, zeros, 1));
 }
 
-/// The same with a border of `value`; the mode must be pad_mode::constant.
-template <array_like X, class Value>
-detail::array_of<X> pad(const X& x, const pad_width& width, pad_mode how, const Value& value) {
-  using T = detail::value_t<X>;
-  detail::check_write<T, detail::scalar_for<detail::value_t<Value>, T>>();
+/// The same with a border of `values`; the mode must be pad_mode::constant.
+template <array_like X>
+detail::array_of<X> pad(const X& x, const pad_width& width, pad_mode how,
+                        const pad_values<detail::value_t<X>>& values) {
   if (how != pad_mode::constant) {
     detail::fail<value_error>("pad", "only pad_mode::constant takes a value");
   }
-  const T constant = detail::convert_scalar<T, detail::value_t<Value>>(value, "pad");
-  return detail::array_of<X>(detail::padded(x.eval().untyped(), width, how, &constant));
+  return detail::array_of<X>(detail::padded(x.eval().untyped(), width, how, values.listed().data(),
+                                            values.listed().size()));
 }
 
 }  // namespace knd
