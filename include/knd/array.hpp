@@ -25,6 +25,7 @@
 #include <knd/ops/memory.hpp>
 #include <knd/ops/nan_reductions.hpp>
 #include <knd/ops/nonzero.hpp>
+#include <knd/ops/norms.hpp>
 #include <knd/ops/pad.hpp>
 #include <knd/ops/quantiles.hpp>
 #include <knd/ops/reductions.hpp>

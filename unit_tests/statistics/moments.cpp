@@ -1,5 +1,6 @@
 #include <knd/array.hpp>
 
+#include "support/errors.hpp"
 #include "support/inputs.hpp"
 #include "support/numpy.hpp"
 #include "support/spaces.hpp"
@@ -64,6 +65,22 @@ TEST(Norm, AgreesWithNumpyOverEveryAxis) {
       }
     }
   }
+}
+
+TEST(Norm, WithAnOrderIsAMatrixNormOverTwoAxes) {
+  for (const auto& x : test::awkward<float>(values::whole)) {
+    EXPECT_NUMPY_ULP(4, knd::vector_norm(x), "np.linalg.vector_norm(x)", x);
+    for (const double p : {1.0, -1.0, infinity, -infinity, 3.0}) {
+      const knd::ord order(p);
+      if (x.size() == 0 && p > 0) continue;  // NumPy's answer depends on its version
+      EXPECT_NUMPY_ULP(2, knd::norm(x, order), "np.linalg.norm(x, p)", x, p);
+      EXPECT_NUMPY_ULP(2, knd::norm(x, {-1, 0}, order, knd::keepdims),
+                       "np.linalg.norm(x, p, (-1, 0), True)", x, p);
+      EXPECT_NUMPY_ULP(1, knd::vector_norm(x, order),
+                       "np.float32(np.linalg.vector_norm(x.astype('f8'), ord=p))", x, p);
+    }
+  }
+  EXPECT_KND_ERROR(value_error, "vector_norm", knd::norm(knd::ones<float>({2, 2}), knd::ord(2)));
 }
 
 TEST(Norm, NeitherOverflowsNorUnderflows) {

@@ -4,6 +4,7 @@
 #include <knd/ops/copy.hpp>
 #include <knd/ops/members.hpp>
 #include <knd/ops/nan_reductions.hpp>
+#include <knd/ops/norms.hpp>
 #include <knd/ops/statistics.hpp>
 #include <tuple>
 
