@@ -90,6 +90,43 @@ TEST(Histogram, HasNumpysTypes) {
   EXPECT_NUMPY(both(knd::histogram(x, edges, w)), "np.histogram(x, edges, weights=w)", x, edges, w);
 }
 
+TEST(Histogram, GivesDensitiesAndTakesEdgesInBraces) {
+  const auto x = test::sample<float>({300});
+  const auto w = test::sample<double>({300}, test::values::whole);
+  EXPECT_NUMPY_ULP(2, both(knd::histogram(x, 8, {-2, 2}).density()),
+                   "np.histogram(x, 8, (-2, 2), density=True)", x);
+  EXPECT_NUMPY_ULP(2, both(knd::histogram(x, 8, {-2, 2}, w).density()),
+                   "np.histogram(x, 8, (-2, 2), True, w)", x, w);
+  EXPECT_NUMPY_ULP(2, both(knd::histogram(x, {-1, 0, 2.5}).density()),
+                   "np.histogram(x, [-1, 0, 2.5], density=True)", x);
+  EXPECT_NUMPY(both(knd::histogram(x, {8, 9}).density()), "np.histogram(x, [8., 9], density=True)",
+               x);
+}
+
+template <class T>
+void expect_bins_by_rule(const std::string& source) {
+  using knd::bin_rule;
+  const auto x = test::numpy<T>(source);
+  for (const auto& rule : {std::pair(bin_rule::automatic, "auto"),
+                           {bin_rule::fd, "fd"},
+                           {bin_rule::scott, "scott"},
+                           {bin_rule::sqrt, "sqrt"},
+                           {bin_rule::sturges, "sturges"}}) {
+    const std::string name = rule.second;
+    EXPECT_NUMPY(both(knd::histogram(x, rule.first)), "np.histogram(x, name)", x, name);
+    EXPECT_NUMPY(both(knd::histogram(x, rule.first, {-1, 2.5})), "np.histogram(x, name, (-1, 2.5))",
+                 x, name);
+  }
+}
+
+TEST(Histogram, ChoosesItsBinsByARule) {
+  for (const char* source : {"rng.normal(size=(32, 32))", "rng.exponential(size=100) ** 3", "[]",
+                             "2", "[1, 1, 1, 1, 1, 2]", "[0, 1, nan]", "[0, 1, inf]"}) {
+    expect_bins_by_rule<float>(source);
+  }
+  expect_bins_by_rule<int>("rng.integers(-3, 4, 2000)");
+}
+
 TEST(Histogram, RefusesBinsThatCannotBeMade) {
   const knd::array<float> x{1, 2};
   EXPECT_KND_ERROR(value_error, "not 0", knd::histogram(x, 0));

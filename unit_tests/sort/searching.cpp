@@ -86,18 +86,23 @@ TYPED_TEST(Searching, PropagatesOrSkipsNan) {
 }
 
 TEST(Quantile, TakesEveryMethod) {
-  const auto x = test::sample<double>({3, 11});
   const auto q = test::numpy<double, knd::host>("np.linspace(0, 1, 21).reshape(3, 7)");
-  const std::pair<interpolation, std::string> methods[] = {{interpolation::linear, "linear"},
-                                                           {interpolation::lower, "lower"},
-                                                           {interpolation::higher, "higher"},
-                                                           {interpolation::nearest, "nearest"},
-                                                           {interpolation::midpoint, "midpoint"}};
-  for (const auto& method : methods) {
+#define METHOD(name) std::pair(interpolation::name, #name)
+  for (const auto& method :
+       {METHOD(linear), METHOD(lower), METHOD(higher), METHOD(nearest), METHOD(midpoint),
+        METHOD(inverted_cdf), METHOD(averaged_inverted_cdf), METHOD(closest_observation),
+        METHOD(interpolated_inverted_cdf), METHOD(hazen), METHOD(weibull), METHOD(median_unbiased),
+        METHOD(normal_unbiased)}) {
     const std::string name = method.second;
-    EXPECT_NUMPY_NEAR(4, knd::quantile(x, q, 1, method.first), "np.quantile(x, q, 1, method=name)",
-                      x, q, name);
+    for (const int length : {1, 2, 10, 11}) {
+      const auto x = test::sample<double>({3, length});
+      EXPECT_NUMPY_NEAR(16, knd::quantile(x, q, 1, method.first),
+                        "np.quantile(x, q, 1, method=name)", x, q, name);
+      EXPECT_NUMPY_NEAR(64, knd::percentile(x, 30, method.first),
+                        "np.percentile(x, 30, method=name)", x, name);
+    }
   }
+#undef METHOD
 }
 
 TEST(Quantile, HasNumpysTypes) {

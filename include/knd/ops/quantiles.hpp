@@ -7,8 +7,24 @@
 
 namespace knd {
 
-/// What a quantile is when it falls between two elements.
-enum class interpolation : std::uint8_t { linear, lower, higher, nearest, midpoint };
+/// NumPy's `method=`: where among the sorted elements a quantile lies.
+enum class interpolation : std::uint8_t {
+  // These give one of the elements.
+  lower,
+  higher,
+  nearest,
+  inverted_cdf,
+  closest_observation,
+  // These may fall between two.
+  linear,
+  midpoint,
+  averaged_inverted_cdf,
+  interpolated_inverted_cdf,
+  hazen,
+  weibull,
+  median_unbiased,
+  normal_unbiased,
+};
 
 namespace detail {
 
@@ -24,28 +40,57 @@ struct middle_of_row {
   }
 };
 
+/// The position of quantile q among n sorted elements. It may lie past either end.
+KOKKOS_INLINE_FUNCTION double quantile_place(interpolation method, double n, double q) {
+  const double from_first = q * (n - 1);
+  const double passed = q * n;
+  switch (method) {
+    case interpolation::lower:
+      return Kokkos::floor(from_first);
+    case interpolation::higher:
+      return Kokkos::ceil(from_first);
+    case interpolation::nearest:
+      return Kokkos::nearbyint(from_first);
+    case interpolation::inverted_cdf:
+      return Kokkos::ceil(passed) - 1;
+    case interpolation::closest_observation:
+      return Kokkos::nearbyint(passed) - 1;
+    case interpolation::midpoint:
+      return (Kokkos::floor(from_first) + Kokkos::ceil(from_first)) / 2;
+    case interpolation::averaged_inverted_cdf:
+      return (Kokkos::floor(passed) + Kokkos::ceil(passed) - 1) / 2;
+    case interpolation::interpolated_inverted_cdf:
+      return passed - 1;
+    case interpolation::hazen:
+      return passed - 0.5;
+    case interpolation::weibull:
+      return passed + q - 1;
+    case interpolation::median_unbiased:
+      return passed + (q - 2) / 3;
+    case interpolation::normal_unbiased:
+      return passed + (q - 2.5) / 4;
+    default:
+      return from_first;
+  }
+}
+
 template <class Result>
 struct quantile_of_row {
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION Result operator()(const T* row, index_t count, double q) const {
-    const double place = q / whole * static_cast<double>(count - 1);
-    if (method == interpolation::lower) return at(row, Kokkos::floor(place));
-    if (method == interpolation::higher) return at(row, Kokkos::ceil(place));
-    if (method == interpolation::nearest) return at(row, Kokkos::nearbyint(place));
-
+    const auto n = static_cast<double>(count);
+    const double place =
+        Kokkos::fmin(Kokkos::fmax(quantile_place(method, n, q / whole), 0.0), n - 1);
     const auto below = static_cast<index_t>(place);
-    double t = method == interpolation::midpoint ? 0.5 : place - static_cast<double>(below);
+    if (method < interpolation::linear) return convert<Result>(read(row, below));
+
+    double t = place - static_cast<double>(below);
     // This holds even if the compiler fuses that subtraction with the product before it.
     if (place == static_cast<double>(below)) t = 0;
     const auto low = convert<double>(read(row, below));
     const auto high = convert<double>(read(row, below + 1 < count ? below + 1 : below));
     // From the nearer end, so that the result is monotonic in q and exact at both.
     return static_cast<Result>(t < 0.5 ? low + (high - low) * t : high - (high - low) * (1 - t));
-  }
-
-  template <class T>
-  KOKKOS_FORCEINLINE_FUNCTION static Result at(const T* row, double place) {
-    return convert<Result>(read(row, static_cast<index_t>(place)));
   }
 
   double whole;  // the q of the largest element
@@ -104,6 +149,12 @@ auto over_sorted_groups(const order_statistic& name, const Statistic& statistic,
       .eval();
 }
 
+template <class Space>
+array<double, Space> array_of_list(std::initializer_list<double> values) {
+  return array<double, Space>(
+      copy_from_host(backend_of<Space>(), sizeof(double), shape(values.size()), values.begin()));
+}
+
 inline void require_fraction(double q, double whole, const char* operation) {
   if (q >= 0 && q <= whole) return;
   fail<value_error>(operation, "q must be from 0 to ", whole, ", not ", q);
@@ -123,8 +174,7 @@ auto quantiles(const order_statistic& name, double whole, const X& x, const Q& q
       for (const double one : fractions.to_vector()) require_fraction(one, whole, name.operation);
     } else {
       for (const double one : q) require_fraction(one, whole, name.operation);
-      fractions = array<double, space>(
-          copy_from_host(backend_of<space>(), sizeof(double), shape(q.size()), q.begin()));
+      fractions = array_of_list<space>(q);
     }
     using result = quotient_t<promote_t<T, typename Q::value_type>>;
     return over_sorted_groups<result>(name, quantile_of_row<result>{whole, method}, x, over, keep,
@@ -165,6 +215,10 @@ KND_MEDIAN(nanmedian, true)
   template <array_like X, class Q = std::initializer_list<double>>                                \
   auto name(const X& x, const Q& q, const axes& over, keepdims_t keep) {                          \
     return knd::name(x, q, over, interpolation::linear, keep);                                    \
+  }                                                                                               \
+  template <array_like X, class Q = std::initializer_list<double>>                                \
+  auto name(const X& x, const Q& q, interpolation method, keepdims_t keep = keepdims_t(false)) {  \
+    return knd::name(x, q, axes::all(), method, keep);                                            \
   }                                                                                               \
   template <array_like X, class Q = std::initializer_list<double>>                                \
   auto name(const X& x, const Q& q, keepdims_t keep) {                                            \
