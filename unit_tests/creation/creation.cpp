@@ -56,6 +56,12 @@ TEST(Creation, ArangeAgreesWithNumpy) {
     EXPECT_NUMPY(knd::arange<float>(a, b, c), "np.arange(a, b, c, 'f4')", a, b, c);
     EXPECT_NUMPY_NEAR(32, knd::arange(a, b, c * 0.3), "np.arange(a, b, c * 0.3)", a, b, c);
   }
+  for (const double step : {1e300, -1e300, HUGE_VAL}) {
+    EXPECT_NUMPY(knd::arange(0, 1e-300, step), "np.arange(0, 1e-300, step)", step);
+  }
+  EXPECT_NUMPY(knd::arange<std::uint64_t>(UINT64_MAX - 2, UINT64_MAX),
+               "np.uint64([2**64 - 3, 2**64 - 2])");
+  EXPECT_KND_ERROR(value_error, "2^63 or more", knd::arange<double>(0, UINT64_MAX, INT64_MAX));
 }
 
 TEST(Creation, LinspaceIsNumpysToTheBit) {

@@ -163,6 +163,7 @@ TEST(Rounding, ToDecimalsAgreesWithNumpy) {
     EXPECT_NUMPY(knd::round(x, decimals), "x.round(decimals)", x, decimals);
     EXPECT_NUMPY(knd::round(n, decimals), "n.round(decimals)", n, decimals);
   }
+  EXPECT_NUMPY(knd::round(knd::array<double>{1.7e308, -3}, -309), "np.zeros(2)");
 }
 
 struct scaled_gap {

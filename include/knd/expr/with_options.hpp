@@ -23,7 +23,7 @@ struct clip {
   }
 };
 
-/// Rounds to a multiple of down / up. One of the two is 1, and the other a power of ten.
+/// Rounds to a multiple of down / up, which are apart so that neither is a rounded fraction.
 template <class Real>
 struct round_to {
   template <class T>
@@ -110,8 +110,9 @@ auto round(const X& x, int decimals) {
   const auto ten_to = [](double power) {
     return static_cast<real>(std::pow(10.0, power > 0 ? power : 0));
   };
-  const real down = std::fmin(ten_to(-1.0 * decimals), std::numeric_limits<real>::max());
-  const detail::fn::round_to<real> function{ten_to(decimals), down};
+  detail::fn::round_to<real> function{ten_to(decimals), ten_to(-1.0 * decimals)};
+  // Past the type's range, any unit that rounds every number to 0 will do.
+  if (std::isinf(function.down)) function = {real{0.25}, std::numeric_limits<real>::max()};
   return detail::elementwise<detail::rule::promoted>("round", function, x);
 }
 

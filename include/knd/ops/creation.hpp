@@ -78,7 +78,8 @@ struct any_integer {
   std::uint64_t bits;
   bool negative;
 };
-index_t arange_length(any_integer start, any_integer stop, any_integer step);
+/// The values are worked out in int64, and only a uint64 result undoes its wrapping.
+index_t arange_length(any_integer start, any_integer stop, any_integer step, bool is_uint64);
 
 template <class T, class Step>
 struct progression {
@@ -97,14 +98,19 @@ template <class T = void, class Space = device, class Start, class Stop, class S
 auto arange(Start start, Stop stop, Step step = 1) {
   using exact = promote_t<detail::weak<Start>, detail::weak<Stop>, detail::weak<Step>>;
   using result = detail::given_or<T, exact>;
-  using bound = std::conditional_t<detail::integer<exact>, detail::any_integer, double>;
-  const index_t length = detail::arange_length(static_cast<bound>(start), static_cast<bound>(stop),
-                                               static_cast<bound>(step));
+  index_t length = 0;
+  if constexpr (detail::integer<exact>) {
+    length = detail::arange_length(start, stop, step, dtype_of<result> == dtype_of<std::uint64_t>);
+  } else {
+    length = detail::arange_length(static_cast<double>(start), static_cast<double>(stop),
+                                   static_cast<double>(step));
+  }
   if constexpr (detail::integer<result>) {
     if (length > 0) detail::convert_scalar<result>(start, "arange");
   }
+  // An infinite step is never taken, and would make a NaN of the first value.
   const detail::progression<result, exact> values{static_cast<exact>(start),
-                                                  static_cast<exact>(step)};
+                                                  length > 1 ? static_cast<exact>(step) : exact{}};
   return map(values, detail::counting<Space>(shape(length), shape(1), 0, "arange")).eval();
 }
 
