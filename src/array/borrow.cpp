@@ -46,7 +46,7 @@ shape c_strides(const shape& extents, const char* operation) {
 
 view_owner hold_owner(std::shared_ptr<const void> owner, const char* operation) {
   // A null pointer may still have a deleter to run.
-  if (owner.use_count() == 0) return view_owner(new view_handle);
+  if (owner.use_count() == 0) return hold_nothing();
   require_kokkos(operation);
   const Kokkos::View<kept_owner, Kokkos::HostSpace> kept(
       Kokkos::view_alloc("knd::owner", Kokkos::SequentialHostInit));

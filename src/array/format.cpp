@@ -13,7 +13,7 @@ namespace {
 using std::chars_format;
 using std::size_t;
 using std::string;
-using words = std::vector<string>;
+using words = heap_vector<string>;
 
 constexpr size_t most_decimals = 8;
 
@@ -72,7 +72,7 @@ decimal rounded(T x, bool plus, chars_format notation) {
 }
 
 template <class T>
-chars_format common_notation(const std::vector<T>& values) {
+chars_format common_notation(const heap_vector<T>& values) {
   T least = std::numeric_limits<T>::infinity();
   T most = 0;
   for (const T x : values) {
@@ -89,7 +89,7 @@ chars_format common_notation(const std::vector<T>& values) {
 template <class T>
 words format_reals(const std::byte* data, index_t count, int first, int step) {
   const bool plus = first == 1;  // imaginary parts
-  std::vector<T> values;
+  heap_vector<T> values;
   values.reserve(static_cast<std::size_t>(count));
   for (index_t i = 0; i < count; ++i) values.push_back(item<T>(data, first + i * step));
   const chars_format notation = common_notation(values);

@@ -3,9 +3,9 @@
 
 #include <cstddef>
 #include <knd/core/dtype.hpp>
+#include <knd/core/heap.hpp>
 #include <knd/core/shape.hpp>
 #include <string>
-#include <vector>
 
 namespace knd::detail {
 
@@ -13,6 +13,6 @@ namespace knd::detail {
 std::string format_scalar(dtype type, const std::byte* value);
 
 /// Dense values as words of one width, in one notation, that line up when stacked.
-std::vector<std::string> format_elements(dtype type, const std::byte* values, index_t count);
+heap_vector<std::string> format_elements(dtype type, const std::byte* values, index_t count);
 
 }  // namespace knd::detail

@@ -23,7 +23,7 @@ struct indexed_axis {
 /// What is left once the basic parts are applied.
 struct remainder {
   strided view;
-  std::vector<indexed_axis> indexed;
+  heap_vector<indexed_axis> indexed;
   int place;  // of the indices' axes in the result
 };
 
@@ -45,9 +45,9 @@ remainder apply_basic_parts(const strided& a, std::span<const advanced_part> par
   int unnamed = a.rank();
   for (const advanced_part& part : parts) unnamed -= axes_consumed(part);
 
-  std::vector<subscript> basic;
+  heap_vector<subscript> basic;
   basic.reserve(parts.size());
-  std::vector<indexed_axis> indexed;
+  heap_vector<indexed_axis> indexed;
   int in_array = 0;
   int in_view = 0;
   int place = -1;
@@ -77,7 +77,7 @@ remainder apply_basic_parts(const strided& a, std::span<const advanced_part> par
   return result;
 }
 
-shape common_shape(const std::vector<indexed_axis>& indexed) {
+shape common_shape(const heap_vector<indexed_axis>& indexed) {
   shape common;
   for (const indexed_axis& at : indexed) {
     try {
@@ -101,7 +101,7 @@ struct axis_indices {
   index_t extent, stride;
 };
 
-void add_mask_axes(std::vector<axis_indices>& all, const strided& view, const indexed_axis& at,
+void add_mask_axes(heap_vector<axis_indices>& all, const strided& view, const indexed_axis& at,
                    const gather_kernels& kernels) {
   const std::size_t first = all.size();
   for (int axis = at.in_view + at.count() - 1; axis >= at.in_view; --axis) {
@@ -119,7 +119,7 @@ void add_mask_axes(std::vector<axis_indices>& all, const strided& view, const in
 }
 
 // Indices into an imagined axis that steps over every element that `all` can reach.
-axis_indices combine(const std::vector<axis_indices>& all, strided& first,
+axis_indices combine(const heap_vector<axis_indices>& all, strided& first,
                      const gather_kernels& kernels) {
   index_t stride = 0;
   for (const axis_indices& one : all) stride = std::gcd(stride, one.stride);
@@ -186,7 +186,7 @@ picks subscript_picks(const strided& a, std::span<const advanced_part> parts,
   const shape common = common_shape(indexed);
   const bool none = element_count(common, "array") == 0;  // and then NumPy checks no index
 
-  std::vector<axis_indices> all;
+  heap_vector<axis_indices> all;
   for (const indexed_axis& at : indexed) {
     if (at.part->what == kind::mask) {
       add_mask_axes(all, view, at, kernels);

@@ -85,7 +85,7 @@ std::ostream& print(std::ostream& out, const strided& a, dtype type) {
   const strided shown = allocate(host_backend(), a.itemsize, shown_extents(a), "print");
   fetch_edges(shown, a);
   if (a.rank() == 0) return out << format_scalar(type, shown.data);
-  const std::vector<std::string> words = format_elements(type, shown.data, shown.size());
+  const heap_vector<std::string> words = format_elements(type, shown.data, shown.size());
   page lines{a.extents, shown.extents, words.data()};
   lines.add_block(0);
   return out << lines.text;

@@ -1,9 +1,9 @@
 #include "core/finalize.hpp"
 
 #include <Kokkos_Core.hpp>
+#include <knd/core/heap.hpp>
 #include <mutex>
 #include <utility>
-#include <vector>
 
 namespace knd::detail {
 namespace {
@@ -11,8 +11,8 @@ namespace {
 std::mutex hooks_mutex;
 
 // Never destroyed, since a static object's destructor may finalise Kokkos.
-std::vector<std::function<void()>>& hooks() {
-  static auto* const list = new std::vector<std::function<void()>>;
+heap_vector<std::function<void()>>& hooks() {
+  static auto* const list = new heap_vector<std::function<void()>>;
   return *list;
 }
 

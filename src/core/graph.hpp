@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <functional>
 #include <knd/core/error.hpp>
+#include <knd/core/heap.hpp>
 #include <knd/core/space.hpp>
 #include <memory>
-#include <vector>
 
 #include "core/gpu_runtime.hpp"
 
@@ -62,7 +62,7 @@ class graph {
   static bool copies_memory(KND_RUNTIME(Graph_t) captured) {
     std::size_t count = 0;
     check(KND_RUNTIME(GraphGetNodes)(captured, nullptr, &count));
-    std::vector<KND_RUNTIME(GraphNode_t)> nodes(count);
+    heap_vector<KND_RUNTIME(GraphNode_t)> nodes(count);
     if (count > 0) check(KND_RUNTIME(GraphGetNodes)(captured, nodes.data(), &count));
     return std::any_of(nodes.begin(), nodes.end(), [](KND_RUNTIME(GraphNode_t) node) {
       KND_RUNTIME(GraphNodeType) type{};

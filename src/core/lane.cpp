@@ -110,7 +110,7 @@ void order_read(const strided& a) {
   if (record == nullptr) return;
   const std::lock_guard lock(records_mutex);
   const lane_pointer own = current_lane();
-  std::vector<lane_pointer>& readers = record->readers;
+  heap_vector<lane_pointer>& readers = record->readers;
   if (own == record->writer || std::count(readers.begin(), readers.end(), own) > 0) return;
   follow(record->writer);
   // A lane that has ended is implied by a later one on its instance, so the list stays short.
@@ -133,7 +133,7 @@ lane_scope::lane_scope(const execution& instance) {
   require_kokkos("on");
   refuse_in_recording("on", "change its instance");
   marker::require_default_device(instance);
-  own_ = std::make_shared<lane>(instance);
+  own_ = make_heap_shared<lane>(instance);
   any_lane = true;
   outer_ = std::exchange(chosen_lane, &own_);
 }

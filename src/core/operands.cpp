@@ -54,7 +54,7 @@ struct operands::part {
   part(const part&) = delete;
   part& operator=(const part&) = delete;
   virtual ~part() = default;
-  virtual void collect(std::vector<operand>& list, const char* operation) const = 0;
+  virtual void collect(heap_vector<operand>& list, const char* operation) const = 0;
 
   const shape& extents;
   std::size_t count;
@@ -71,7 +71,7 @@ struct operands::leaf final : reader, part {
   leaf(const strided& read, access how)
       : reader(read), part(how == access::table ? no_extents() : array.extents, 1), use(how) {}
 
-  void collect(std::vector<operand>& list, const char* operation) const override {
+  void collect(heap_vector<operand>& list, const char* operation) const override {
     if (stale) {
       fail<usage_error>(operation, "the expression is stale: its operand of shape ", array.extents,
                         " was written after the expression was made; call eval() before the "
@@ -91,7 +91,7 @@ struct operands::pair final : part {
         left(a),
         right(std::move(b)) {}
 
-  void collect(std::vector<operand>& list, const char* operation) const override {
+  void collect(heap_vector<operand>& list, const char* operation) const override {
     left->collect(list, operation);
     right->collect(list, operation);
   }
@@ -103,7 +103,7 @@ struct operands::pair final : part {
 struct operands::rotated final : part {
   rotated(std::shared_ptr<const part> source, const shape& start)
       : part(source->extents, source->count), inner(std::move(source)) {
-    std::vector<operand> reads;
+    heap_vector<operand> reads;
     inner->collect(reads, "roll");
     for (const operand& read : reads) {
       const shape& own = read.array->extents;
@@ -116,13 +116,13 @@ struct operands::rotated final : part {
     }
   }
 
-  void collect(std::vector<operand>& list, const char* operation) const override {
+  void collect(heap_vector<operand>& list, const char* operation) const override {
     inner->collect(list, operation);
     for (std::size_t k = 0; k < count; ++k) list[list.size() - count + k].start = &starts[k];
   }
 
   std::shared_ptr<const part> inner;
-  std::vector<shape> starts;
+  heap_vector<shape> starts;
 };
 
 operands::operands() noexcept = default;
@@ -133,11 +133,11 @@ operands& operands::operator=(operands&& other) noexcept = default;
 operands::~operands() = default;
 
 void operands::append(std::shared_ptr<const part> more, const char* operation) {
-  root_ = root_ ? std::make_shared<const pair>(root_, std::move(more), operation) : std::move(more);
+  root_ = root_ ? make_heap_shared<const pair>(root_, std::move(more), operation) : std::move(more);
 }
 
 void operands::add(const strided& array, const char* operation) {
-  append(std::make_shared<leaf>(array, access::elements), operation);
+  append(make_heap_shared<leaf>(array, access::elements), operation);
 }
 
 void operands::add(const operands& more, const char* operation) {
@@ -151,22 +151,22 @@ void operands::add_counter(const shape& extents, const shape& steps, index_t fir
   counter.data = reinterpret_cast<std::byte*>(first);
   counter.extents = extents;
   counter.strides = steps;
-  append(std::make_shared<leaf>(counter, access::counter), operation);
+  append(make_heap_shared<leaf>(counter, access::counter), operation);
 }
 
 void operands::add_table(const strided& array) {
-  append(std::make_shared<leaf>(array, access::table), "take");
+  append(make_heap_shared<leaf>(array, access::table), "take");
 }
 
 void operands::rotate(const shape& start) {
-  if (root_) root_ = std::make_shared<const rotated>(root_, start);
+  if (root_) root_ = make_heap_shared<const rotated>(root_, start);
 }
 
 const shape& operands::extents() const { return root_ ? root_->extents : no_extents(); }
 
-std::vector<operand> operands::list(const char* operation) const {
+heap_vector<operand> operands::list(const char* operation) const {
   require_kokkos(operation);
-  std::vector<operand> all;
+  heap_vector<operand> all;
   if (root_) {
     all.reserve(root_->count);
     root_->collect(all, operation);

@@ -50,7 +50,7 @@ void ask_for_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] std::size
 }
 
 void poison(const backend& where, std::byte* start, std::size_t bytes) {
-  const std::vector<unsigned char> pattern(std::min(bytes, std::size_t{1} << 20), 0xFF);
+  const heap_vector<unsigned char> pattern(std::min(bytes, std::size_t{1} << 20), 0xFF);
   for (std::size_t done = 0; done < bytes; done += pattern.size()) {
     where.upload(start + done, pattern.data(), std::min(pattern.size(), bytes - done));
   }

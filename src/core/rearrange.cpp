@@ -16,17 +16,17 @@ void add_axis(strided& a, int axis, index_t extent, index_t stride) {
 }
 
 strided sliced(const strided& a, int axis, const slice& part) {
-  std::vector<subscript> parts(static_cast<std::size_t>(axis), _);
+  heap_vector<subscript> parts(static_cast<std::size_t>(axis), _);
   parts.emplace_back(part);
   return subscripted(a, parts);
 }
 
 // Taken at once, so that an absurd count fails before it has filled the host's memory.
-std::vector<strided> room_for_views(index_t count, const char* operation) {
-  std::vector<strided> views;
+heap_vector<strided> room_for_views(index_t count, const char* operation) {
+  heap_vector<strided> views;
   try {
     views.reserve(static_cast<std::size_t>(count));
-  } catch (const std::exception&) {  // bad_alloc or length_error
+  } catch (const std::exception&) {  // memory_error or length_error
     fail<memory_error>(operation, "cannot allocate ", count, " views of ", sizeof(strided),
                        " bytes");
   }
@@ -131,9 +131,9 @@ strided windows_of(const strided& a, const shape& window, const axes& over) {
   return result;
 }
 
-std::vector<strided> split_at(const strided& a, const list& positions, index_t axis) {
+heap_vector<strided> split_at(const strided& a, const list& positions, index_t axis) {
   const int along = resolve_axis(axis, a.rank(), "split");
-  std::vector<strided> parts;
+  heap_vector<strided> parts;
   index_t start = 0;
   for (const index_t stop : positions) {
     parts.push_back(sliced(a, along, slice(start, stop)));
@@ -143,7 +143,7 @@ std::vector<strided> split_at(const strided& a, const list& positions, index_t a
   return parts;
 }
 
-std::vector<strided> split_into(const strided& a, index_t sections, index_t axis, bool equal) {
+heap_vector<strided> split_into(const strided& a, index_t sections, index_t axis, bool equal) {
   const char* const operation = equal ? "split" : "array_split";
   const int along = resolve_axis(axis, a.rank(), operation);
   const index_t extent = a.extents[along];
@@ -151,7 +151,7 @@ std::vector<strided> split_into(const strided& a, index_t sections, index_t axis
     fail<value_error>(operation, "axis ", along, " of shape ", a.extents, " cannot be cut into ",
                       sections, equal ? " equal parts" : " parts");
   }
-  std::vector<strided> parts = room_for_views(sections, operation);
+  heap_vector<strided> parts = room_for_views(sections, operation);
   for (index_t k = 0, start = 0; k < sections; ++k) {
     const index_t length = extent / sections + (k < extent % sections ? 1 : 0);
     parts.push_back(narrowed(a, along, start, length));
@@ -160,9 +160,9 @@ std::vector<strided> split_into(const strided& a, index_t sections, index_t axis
   return parts;
 }
 
-std::vector<strided> unstacked(const strided& a, index_t axis) {
+heap_vector<strided> unstacked(const strided& a, index_t axis) {
   const int along = resolve_axis(axis, a.rank(), "unstack");
-  std::vector<strided> parts = room_for_views(a.extents[along], "unstack");
+  heap_vector<strided> parts = room_for_views(a.extents[along], "unstack");
   for (index_t k = 0; k < a.extents[along]; ++k) {
     drop_axis(parts.emplace_back(narrowed(a, along, k, 1)), along);
   }

@@ -21,7 +21,7 @@ std::shared_ptr<storage> recorder::temporary(backend& where, std::size_t bytes,
   if (repeating) refuse_in_recording(operation, "do other work on one call than on the next");
   const recorder_scope unrecorded(nullptr);
   strided fresh(where, 1);
-  fresh.memory = std::make_shared<storage>(where, bytes, operation);
+  fresh.memory = make_heap_shared<storage>(where, bytes, operation);
   temporaries_.push_back({fresh, bytes});
   return fresh.memory;
 }

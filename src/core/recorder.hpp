@@ -1,9 +1,9 @@
 // What a recording learns while its step runs: the memory that a replay will touch.
 #pragma once
 
+#include <knd/core/heap.hpp>
 #include <knd/core/strided.hpp>
 #include <memory>
-#include <vector>
 
 namespace knd::detail {
 
@@ -34,9 +34,9 @@ class recorder {
 
   bool is_temporary(const strided& a) const;
 
-  std::vector<block> temporaries_;
-  std::vector<strided> used_, written_;
-  std::vector<std::shared_ptr<const void>> resources_;
+  heap_vector<block> temporaries_;
+  heap_vector<strided> used_, written_;
+  heap_vector<std::shared_ptr<const void>> resources_;
 };
 
 /// Not null while this thread runs a recording's step.

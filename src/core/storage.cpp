@@ -15,6 +15,10 @@ void require_kokkos(const char* operation) {
                                                       : "called before Kokkos::initialize");
 }
 
+view_owner hold_nothing() {
+  return view_owner(on_heap<view_handle>(1, [] { return new view_handle; }));
+}
+
 void release_view::operator()(view_handle* handle) const {
   if (!Kokkos::is_finalized()) {
     delete handle;

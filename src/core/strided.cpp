@@ -83,7 +83,7 @@ strided allocate(backend& where, int itemsize, const shape& extents, const char*
   if (count > 0) {
     const auto bytes = static_cast<std::size_t>(stride);
     result.memory = active_recorder != nullptr ? active_recorder->temporary(where, bytes, operation)
-                                               : std::make_shared<storage>(where, bytes, operation);
+                                               : make_heap_shared<storage>(where, bytes, operation);
     result.data = result.memory->data();
   }
   return result;
@@ -93,7 +93,7 @@ strided wrap(backend& where, int itemsize, const void* data, const shape& extent
              const shape& element_strides, view_owner owner) {
   element_count(extents, "asarray");
   strided result(where, itemsize);
-  result.memory = std::make_shared<storage>(std::move(owner));
+  result.memory = make_heap_shared<storage>(std::move(owner));
   result.data = static_cast<std::byte*>(const_cast<void*>(data));
   result.extents = extents;
   result.strides = element_strides;

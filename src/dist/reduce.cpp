@@ -151,7 +151,7 @@ index_t term_count(const shape& extents, std::uint32_t mask) {
 
 strided reduce(backend& where, const reduce_stages& stages, const operands& reads,
                std::uint32_t mask, bool keep_axes, const char* operation) {
-  const std::vector<operand> list = reads.list(operation);
+  const heap_vector<operand> list = reads.list(operation);
   const layout_pointer blocks = result_form(list, reads.extents(), operation).blocks;
   const reduction work(where, stages, *blocks, mask, operation);
   strided states = work.merged_over_ranks(work.own_states(list));

@@ -53,7 +53,7 @@ void write(const strided& outline, const elementwise_kernel* kernel, const opera
   std::optional<inputs> in;
   std::optional<strided> own, aside;
   prepare(*target.blocks->ranks, mode, operation, [&] {
-    const std::vector<operand> list = reads.list(operation);
+    const heap_vector<operand> list = reads.list(operation);
     begin_write(outline, reads.extents(), operation);
     const window view(outline);
     in.emplace(view, outline.extents, list, where, operation);

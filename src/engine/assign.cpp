@@ -39,14 +39,14 @@ bool is_in_step(const strided& target, const operand& read) {
 
 // Writes through whichever takes less memory: copies of the inputs that clash, or of the targets.
 void run_through_copies(std::span<const strided> targets, const elementwise_kernel& kernel,
-                        std::vector<operand> reads, const std::vector<std::size_t>& clashes) {
+                        heap_vector<operand> reads, const heap_vector<std::size_t>& clashes) {
   const strided& first = targets.front();
   index_t spare = first.size() * std::ssize(targets);
   for (const std::size_t k : clashes) {
     // A node holds its table's address, so a table cannot move.
     spare = reads[k].use == access::table || spare < 0 ? -1 : spare - reads[k].array->size();
   }
-  std::vector<strided> copies;
+  heap_vector<strided> copies;
   copies.reserve(std::max(clashes.size(), targets.size()));
   if (spare >= 0) {
     for (const std::size_t k : clashes) {
@@ -117,7 +117,7 @@ void require_lasting(const strided& target) {
 
 strided evaluate(backend& where, int itemsize, const elementwise_kernel& kernel,
                  const operands& reads) {
-  const std::vector<operand> list = reads.list("eval");
+  const heap_vector<operand> list = reads.list("eval");
   const shape& extents = reads.extents();
   strided result = allocate(where, itemsize, extents, "eval", result_order(extents, list));
   run(where, extents, {&result, 1}, kernel, list, false);
@@ -135,7 +135,7 @@ void for_each(backend& where, const elementwise_kernel& kernel, const operands& 
 
 void assign(std::span<const strided> targets, const elementwise_kernel& kernel,
             const operands& reads) {
-  std::vector<operand> list = reads.list("assign");
+  heap_vector<operand> list = reads.list("assign");
   const strided& first = targets.front();
   for (const strided& target : targets) {
     begin_write(target, reads.extents(), "assign");
@@ -148,7 +148,7 @@ void assign(std::span<const strided> targets, const elementwise_kernel& kernel,
   }
 
   bool in_place = false;
-  std::vector<std::size_t> clashes;
+  heap_vector<std::size_t> clashes;
   for (std::size_t k = 0; k < list.size(); ++k) {
     const auto clashes_with = [&](const strided& target) {
       if (!overlaps(target, list[k])) return false;
@@ -173,10 +173,10 @@ bool would_clash(const strided& target, const operands& reads) {
 }
 
 void assign_where(const strided& target, const elementwise_kernel& kernel, const operands& reads) {
-  std::vector<operand> list = reads.list("assign");
+  heap_vector<operand> list = reads.list("assign");
   begin_write(target, reads.extents(), "assign");
   if (target.size() == 0) return;
-  std::forward_list<strided> copies;
+  std::forward_list<strided, heap_allocator<strided>> copies;
   for (operand& read : list) {
     if (!overlaps(target, read) || is_in_step(target, read)) continue;
     read.array = &copies.emplace_front(copy_of(*read.array, *target.where));

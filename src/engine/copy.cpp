@@ -171,7 +171,7 @@ void fill(const strided& target, const void* value) {
   if (target.where->on_host()) {
     // A copy, since the value may be one of the target's own elements.
     const auto* const bytes = static_cast<const std::byte*>(value);
-    const std::vector<std::byte> kept(bytes, bytes + target.itemsize);
+    const heap_vector<std::byte> kept(bytes, bytes + target.itemsize);
     copy_within(*target.where, target, borrowed(kept.data(), target.itemsize), "knd::fill");
   } else if (!fill_with_words(target, value)) {
     copy_across(target, borrowed(value, target.itemsize));

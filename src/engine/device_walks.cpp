@@ -161,7 +161,7 @@ walk_plan walk_builder::finish(int guards, slot_plan& plan) {
   for (int axis = 0; axis < loops_.rank; ++axis) take(axis, left_[axis]);
 
   // The first guard watches the slots' axis; the others, any axis that the digits overrun.
-  std::vector<int> guarded{slots_.axis};
+  heap_vector<int> guarded{slots_.axis};
   for (int axis = 0; axis < loops_.rank; ++axis) {
     if (axis != slots_.axis && unit_[axis] > loops_.extent[axis]) guarded.push_back(axis);
   }

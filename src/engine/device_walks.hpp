@@ -47,7 +47,7 @@ class walk_builder {
 
   const iteration& loops_;
   per_axis left_{}, unit_{};
-  std::vector<digit> digits_;
+  heap_vector<digit> digits_;
   digit slots_{-1, 1, 0};
   index_t threads_ = 1;
 };

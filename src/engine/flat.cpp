@@ -38,7 +38,7 @@ flat_plan plan_flat(const shape& extents, std::span<const operand> reads,
 strided dense_values(backend& where, int itemsize, const elementwise_kernel& values,
                      const operands& reads, const shape& slowest_first, const char* operation,
                      const strided* room) {
-  const std::vector<operand> list = reads.list(operation);
+  const heap_vector<operand> list = reads.list(operation);
   const strided* const plain = values.row == nullptr ? list.front().array : nullptr;
   if (plain != nullptr && is_contiguous(*plain, slowest_first)) return *plain;
   strided dense = room != nullptr

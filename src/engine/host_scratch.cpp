@@ -1,6 +1,7 @@
 // Each host thread's stack of scratch memory.
 #include <algorithm>
 #include <knd/core/error.hpp>
+#include <knd/core/heap.hpp>
 #include <utility>
 #include <vector>
 
@@ -24,7 +25,7 @@ struct scratch::arena {
       ~release_at_exit() { delete std::exchange(own, nullptr); }
     };
     if (own == nullptr) {
-      own = new arena;
+      own = on_heap<arena>(1, [] { return new arena; });
       if (!std::exchange(has_had_one, true)) thread_local const release_at_exit release;
     }
     return *own;

@@ -2,8 +2,9 @@
 
 #include <Kokkos_Core.hpp>
 #include <algorithm>
+#include <cstring>
 #include <exception>
-#include <vector>
+#include <knd/core/heap.hpp>
 
 #include "core/parallel_region.hpp"
 
@@ -23,7 +24,7 @@ struct shares {
 
 // An exception that left a parallel region would end the program, so each waits for the caller.
 void run_shares(backend& where, const char* label, shares all, bool all_or_none) {
-  std::vector<std::exception_ptr> failures(static_cast<std::size_t>(all.count));
+  heap_vector<std::exception_ptr> failures(static_cast<std::size_t>(all.count));
   all.failures = failures.data();
   // Once this thread has the scratch memory for a share, it can stand in for any that lacks it.
   if (all_or_none) all.run(all.work, 0, 0);
@@ -35,7 +36,9 @@ void run_shares(backend& where, const char* label, shares all, bool all_or_none)
       s.failures[task] = std::current_exception();
     }
   };
-  where.run_tasks(label, static_cast<int>(all.count), attempt, &all);
+  // Kokkos copies the label into a string.
+  on_heap<char>(std::strlen(label) + 1,
+                [&] { where.run_tasks(label, static_cast<int>(all.count), attempt, &all); });
   for (index_t task = 0; task < all.count; ++task) {
     if (!all.failures[task]) continue;
     if (!all_or_none) std::rethrow_exception(all.failures[task]);

@@ -3,9 +3,9 @@
 
 #include <array>
 #include <cstdint>
+#include <knd/core/heap.hpp>
 #include <knd/core/operands.hpp>
 #include <span>
-#include <vector>
 
 namespace knd::detail {
 
@@ -67,8 +67,8 @@ struct iteration {
 
   int rank;
   per_axis extent;
-  std::vector<port> ports;
-  std::vector<rotation> rotations;  // in the order of their ports
+  heap_vector<port> ports;
+  heap_vector<rotation> rotations;  // in the order of their ports
 
  private:
   void add_port(const strided& array, port::role what);

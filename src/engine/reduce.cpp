@@ -26,7 +26,7 @@ strided positions(const shape& extents, const shape& steps) {
 
 strided reduce(backend& where, const reduce_kernel& kernel, const operands& reads,
                std::uint32_t mask, bool keep_axes, const strided* numbering) {
-  const std::vector<operand> list = reads.list("reduce");
+  const heap_vector<operand> list = reads.list("reduce");
   const shape& extents = reads.extents();
   shape kept = extents;
   shape term_steps = extents;

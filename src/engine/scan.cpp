@@ -65,7 +65,7 @@ void scan_on_device(const scan_kernel& kernel, const scan_shape& matrix, const f
 
 strided scan(backend& where, const scan_kernel& kernel, const operands& reads,
              std::optional<index_t> axis, const char* operation) {
-  const std::vector<operand> list = reads.list(operation);
+  const heap_vector<operand> list = reads.list(operation);
   const shape& extents = reads.extents();
   const int along = axis ? resolve_axis(*axis, std::max(extents.size(), 1), operation) : 0;
   const bool flattened = !axis || extents.empty();

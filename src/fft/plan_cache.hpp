@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <knd/core/heap.hpp>
 #include <memory>
 #include <mutex>
-#include <vector>
 
 #include "core/finalize.hpp"
 
@@ -17,14 +17,14 @@ class plan_cache {
   static std::shared_ptr<Plan> get(const Key& key, const char* operation) {
     plan_cache& cache = only();
     const std::lock_guard lock(cache.mutex_);
-    std::vector<entry>& entries = cache.entries_;
+    heap_vector<entry>& entries = cache.entries_;
     const auto found = std::find_if(entries.rbegin(), entries.rend(),
                                     [&](const entry& e) { return e.key == key; });
     if (found != entries.rend()) {
       std::rotate(entries.rbegin(), found, found + 1);
     } else {
       if (entries.size() == Capacity) entries.erase(entries.begin());
-      entries.push_back({key, std::make_shared<Plan>(key, operation)});
+      entries.push_back({key, make_heap_shared<Plan>(key, operation)});
     }
     return entries.back().plan;
   }
@@ -46,7 +46,7 @@ class plan_cache {
   }
 
   std::mutex mutex_;
-  std::vector<entry> entries_;  // the most recent last
+  heap_vector<entry> entries_;  // the most recent last
 };
 
 }  // namespace knd::detail

@@ -1,7 +1,7 @@
 // Makes a transform's input dense, and cuts its axes into steps that a library can take.
 #include <algorithm>
+#include <knd/core/heap.hpp>
 #include <knd/engine/run.hpp>
-#include <vector>
 
 #include "engine/iteration.hpp"
 #include "engine/writes.hpp"
@@ -44,14 +44,14 @@ struct axis_run {
 };
 
 // The runs in the order in which they are transformed. Complex axes of length 1 need none.
-std::vector<axis_run> cut_into_runs(const fft_job& job, const shape& layout, int most_axes) {
+heap_vector<axis_run> cut_into_runs(const fft_job& job, const shape& layout, int most_axes) {
   std::uint32_t left = 0;
   int halved = -1;
   for (const index_t axis : job.transformed) {
     halved = static_cast<int>(std::find(layout.begin(), layout.end(), axis) - layout.begin());
     if (job.lengths[static_cast<int>(axis)] > 1) left |= 1U << halved;
   }
-  std::vector<axis_run> runs;
+  heap_vector<axis_run> runs;
   const auto take_run = [&](int innermost, fft_kind kind) {
     int first = innermost;
     while (first > 0 && has_axis(left, first - 1) && innermost - first + 1 < most_axes) --first;
@@ -89,7 +89,7 @@ strided transform(const fft_library& library, const fft_job& job, strided x, boo
   };
   if (element_count(job.lengths, job.operation) == 0) return make(result_size, job.output_extents);
 
-  const std::vector<axis_run> runs = cut_into_runs(job, layout, library.most_axes);
+  const heap_vector<axis_run> runs = cut_into_runs(job, layout, library.most_axes);
   x = corner(x, job.input_extents);
   const bool keeps_input =
       !library.overwrites_any_input && !runs.empty() && runs.front().kind != fft_kind::to_real;
@@ -129,7 +129,7 @@ strided run_fft(const fft_library& library, const fft_job& job, const strided& i
 strided run_fft(const fft_library& library, const fft_job& job, backend& where, int itemsize,
                 const elementwise_kernel& values, const operands& reads) {
   const shape& extents = reads.extents();
-  const std::vector<operand> list = reads.list(job.operation);
+  const heap_vector<operand> list = reads.list(job.operation);
   const auto is_rolled = [](const operand& read) { return read.start != nullptr; };
   if (!fits_inside(extents, job.input_extents) && std::ranges::any_of(list, is_rolled)) {
     // The host wraps a roll where the loop ends, so it must see the whole of it.

@@ -45,7 +45,7 @@ struct term {
 };
 
 /// The labels that the output needs, or a term other than these two.
-label_set needed_beyond(const std::vector<term>& terms, const term& a, const term& b,
+label_set needed_beyond(const heap_vector<term>& terms, const term& a, const term& b,
                         label_set output) {
   for (const term& other : terms) {
     if (&other != &a && &other != &b) output |= other.set;
@@ -103,7 +103,7 @@ term contracted(const product_kernels& kernels, const term& a, const term& b,
   return {contract(kernels, a.values, of_a, b.values, of_b, "einsum"), labels};
 }
 
-void contract_cheapest_pair(const product_kernels& kernels, std::vector<term>& terms,
+void contract_cheapest_pair(const product_kernels& kernels, heap_vector<term>& terms,
                             const label_set& output) {
   auto first = terms.begin(), second = first + 1;
   const auto cost = [&](const term& a, const term& b) {
@@ -125,7 +125,7 @@ void contract_cheapest_pair(const product_kernels& kernels, std::vector<term>& t
 
 strided einsum(const product_kernels& kernels, sum_function sum, std::string_view subscripts,
                std::span<const strided> operands) {
-  std::vector<shape> shapes(operands.size());
+  heap_vector<shape> shapes(operands.size());
   std::ranges::transform(operands, shapes.begin(), &strided::extents);
   const einsum_labels parsed = parse_subscripts(subscripts, shapes);
   backend& where = *operands[0].where;
@@ -134,13 +134,13 @@ strided einsum(const product_kernels& kernels, sum_function sum, std::string_vie
   // Not left to the pairs, where an empty sum times an infinity would be NaN.
   if (std::ranges::count(parsed.extent, 0) > 0) {
     strided zeros = allocate(where, kernels.type.itemsize, extents, "einsum");
-    const std::vector<std::byte> zero(static_cast<std::size_t>(zeros.itemsize));
+    const heap_vector<std::byte> zero(static_cast<std::size_t>(zeros.itemsize));
     fill(zeros, zero.data());
     return zeros;
   }
 
   const label_set output = set_of(parsed.output);
-  std::vector<term> terms;
+  heap_vector<term> terms;
   terms.reserve(operands.size());
   for (std::size_t i = 0; i < operands.size(); ++i)
     terms.emplace_back(operands[i], parsed.inputs[i]);

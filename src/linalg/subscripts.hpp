@@ -1,9 +1,9 @@
 #pragma once
 
+#include <knd/core/heap.hpp>
 #include <knd/core/shape.hpp>
 #include <span>
 #include <string_view>
-#include <vector>
 
 namespace knd::detail::linalg {
 
@@ -12,7 +12,7 @@ inline constexpr int label_count = 128;
 
 /// An einsum string, as a label for each axis.
 struct einsum_labels {
-  std::vector<shape> inputs;
+  heap_vector<shape> inputs;
   shape output;
   index_t extent[label_count];  // after broadcasting
 };

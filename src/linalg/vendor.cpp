@@ -26,7 +26,9 @@ namespace {
 #if KND_HAS_CBLAS
 template <class T>
 void cblas_gemm(const blas_product& p) {
-  const Kokkos::Profiling::ScopedRegion region("knd::gemm[CBLAS]");
+  static constexpr char label[] = "knd::gemm[CBLAS]";
+  const auto region =
+      on_heap<char>(sizeof label, [] { return Kokkos::Profiling::ScopedRegion(label); });
   const auto flag = [](const blas_matrix& x) { return x.transposed ? CblasTrans : CblasNoTrans; };
   const auto each = [&](auto gemm, auto alpha, auto beta) {
     for (index_t i = 0; i < p.count; ++i) {

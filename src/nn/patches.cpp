@@ -18,7 +18,7 @@ strided padded(const sliding& windows, const strided& x) {
   }
   if (extents == x.extents) return x;
   strided result = allocate(*x.where, x.itemsize, extents, windows.operation, axis_order(x));
-  fill(result, std::vector<std::byte>(static_cast<std::size_t>(x.itemsize)).data());
+  fill(result, heap_vector<std::byte>(static_cast<std::size_t>(x.itemsize)).data());
   strided inside = result;
   for (int axis = windows.leading; axis < x.rank(); ++axis) {
     inside = narrowed(inside, axis, along(windows, axis).before, x.extents[axis]);

@@ -23,7 +23,7 @@ int simplify_around(iteration& loops, int axis) {
   return found;
 }
 
-void run(const softmax_kernel& kernel, const std::vector<operand>& reads, int axis,
+void run(const softmax_kernel& kernel, const heap_vector<operand>& reads, int axis,
          const strided& result, const softmax_labels& labels) {
   if (result.size() == 0) return;
   softmax_lines lines{*result.where, kernel, {result.extents, reads.size() + 2}, 0, 1, labels};
@@ -37,7 +37,7 @@ void run(const softmax_kernel& kernel, const std::vector<operand>& reads, int ax
 }  // namespace
 
 strided softmax_of(backend& where, const softmax_kernel& kernel, const operands& reads, int axis) {
-  const std::vector<operand> list = reads.list(kernel.operation);
+  const heap_vector<operand> list = reads.list(kernel.operation);
   strided result = allocate(where, kernel.itemsize, reads.extents(), kernel.operation,
                             result_order(reads.extents(), list));
   run(kernel, list, axis, result, {});
@@ -46,7 +46,7 @@ strided softmax_of(backend& where, const softmax_kernel& kernel, const operands&
 
 classification classify(const softmax_kernel& kernel, const operands& reads, int axis,
                         const strided& labels) {
-  const std::vector<operand> list = reads.list(kernel.operation);
+  const heap_vector<operand> list = reads.list(kernel.operation);
   const shape layout = result_order(reads.extents(), list);
   shape line_layout;
   for (const index_t other : layout) {

@@ -52,7 +52,7 @@ class npy_member final : public source {
   }
 
   void skip_elements() {
-    std::vector<char> ignored(checked_at_once);
+    heap_vector<char> ignored(checked_at_once);
     for (index_t left = data_bytes(header_); left > 0; left -= checked_at_once) {
       read(ignored.data(), std::min(left, checked_at_once));
     }
@@ -117,7 +117,7 @@ struct npz_file::archive {
   std::mutex mutex;
 };
 
-npz_file::npz_file(const std::string& path) : archive_(std::make_shared<archive>(path)) {}
+npz_file::npz_file(const std::string& path) : archive_(detail::make_heap_shared<archive>(path)) {}
 
 std::vector<std::string> npz_file::names() const {
   const std::lock_guard turn(archive_->mutex);

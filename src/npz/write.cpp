@@ -128,7 +128,7 @@ class archive_bytes final : public zip_callback {
   }
 
   output_file& file_;
-  std::vector<std::byte> pending_;
+  heap_vector<std::byte> pending_;
   index_t position_ = 0, end_ = 0;
 };
 

@@ -84,7 +84,7 @@ class joiner {
     matrix.extents = shape(result.size() / columns, columns);
     matrix.strides = shape(matrix.extents[0] == 1 ? 0 : columns * itemsize, itemsize);
 
-    std::vector<band> bands;
+    heap_vector<band> bands;
     bands.reserve(pieces_.size());
     index_t position = 0;
     for (const piece_view& one : pieces_) {

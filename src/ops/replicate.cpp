@@ -42,7 +42,7 @@ strided replicated(const strided& a, const shape& counts, bool each_element,
   strided result = allocate(*a.where, a.itemsize, extents, operation, axis_order(a));
   if (result.size() == 0) return result;
 
-  std::vector<copy_axis> all;
+  heap_vector<copy_axis> all;
   for (int axis = 0; axis < a.rank(); ++axis) {
     const index_t stride = result.strides[axis];
     const index_t given = a.extents[axis];

@@ -1,14 +1,14 @@
 #include <bit>
+#include <knd/core/heap.hpp>
 #include <knd/engine/run.hpp>
 #include <knd/random/distributions.hpp>
 #include <knd/random/shuffle.hpp>
 #include <numeric>
-#include <vector>
 
 namespace knd::detail {
 
 strided shuffled_on_host(backend& where, philox& bits, index_t n, index_t count) {
-  std::vector<index_t> values(static_cast<std::size_t>(n));
+  heap_vector<index_t> values(static_cast<std::size_t>(n));
   std::iota(values.begin(), values.end(), 0);
   const auto pick = [&](index_t i, std::uint32_t high, std::uint32_t low) {
     const auto at = values.begin() + i;

@@ -6,7 +6,7 @@
 #pragma once
 
 #include <algorithm>
-#include <vector>
+#include <knd/core/heap.hpp>
 
 #include "engine/host_tasks.hpp"
 #include "sort/host_words.hpp"
@@ -18,7 +18,7 @@ inline constexpr index_t cost_of_sorting = 8;  // of one element, against touchi
 
 /// Words that cut the row from `start` on into parts of near equal size.
 template <class Word, class Packing>
-std::vector<Word> limits_of_parts(const Packing& packing, index_t start, index_t length,
+heap_vector<Word> limits_of_parts(const Packing& packing, index_t start, index_t length,
                                   index_t parts) {
   const index_t each = std::clamp<index_t>(length / parts / 256, 64, 2048);
   scratch memory;
@@ -28,7 +28,7 @@ std::vector<Word> limits_of_parts(const Packing& packing, index_t start, index_t
     packing.pack(sample + s, i, i + 1);
   }
   sort_words(sample, 1, parts * each);
-  std::vector<Word> limits;
+  heap_vector<Word> limits;
   for (index_t p = 1; p < parts; ++p) {
     limits.push_back(sample[p * each] | ((Word{1} << packing.low_bits) - 1));
   }
@@ -42,7 +42,7 @@ void sort_row_in_parts(const row_sort& job, Word* words, const Packing& packing,
   const index_t length = job.length;
   const index_t block = std::max<index_t>(4096, 64 * parts);
   const index_t blocks = ceil_div(length, block);
-  const std::vector<Word> limits = limits_of_parts<Word>(packing, start, length, parts);
+  const heap_vector<Word> limits = limits_of_parts<Word>(packing, start, length, parts);
   const workspace<Word> split(job, length);
   const workspace<int> bounds(job, blocks * (parts + 1));
   const auto bounds_of = [&](index_t b) { return bounds.data() + b * (parts + 1); };

@@ -1,17 +1,25 @@
 // Each allocation of each operation fails in turn.
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <knd/core/pool_checks.hpp>
 #include <thread>
 
 #include "faults/heap.hpp"
 #include "faults/operations.hpp"
 #include "io/folder.hpp"
+#include "support/errors.hpp"
 
 namespace {
 
 using knd::detail::strided;
 using test::bytes_of, test::inputs, test::operation;
+
+const auto gives_the_bytes = testing::ContainsRegex("^knd::.*: cannot allocate [0-9]+ bytes");
+
+bool is_on_files(const operation& op) {
+  return std::ranges::count(test::operations_on_files(), op.run, &operation::run) > 0;
+}
 
 class OutOfMemory : public test::in_folder {
  protected:
@@ -22,8 +30,8 @@ class OutOfMemory : public test::in_folder {
                       test::bytes_in_use());
   }
 
-  /// `attempt(k, call)` runs the call with allocation k failing, and tells whether there was one.
-  /// Returns the number of calls that threw.
+  /// `attempt(op, k, call)` runs the call with allocation k failing, and tells whether there was
+  /// one. Returns the number of calls that threw.
   template <class Attempt>
   int fail_each_allocation(knd::index_t rows, Attempt attempt) const {
     inputs first(rows);
@@ -42,7 +50,7 @@ class OutOfMemory : public test::in_folder {
         x = reset();
         const auto before = state_of(x);
         std::optional<strided> result;
-        failed = attempt(k, [&] { result = op.run(x); });
+        failed = attempt(op, k, [&] { result = op.run(x); });
         if (!result) {
           ++failures;
           EXPECT_TRUE(state_of(x) == before) << "something was written, or leaked";
@@ -60,14 +68,14 @@ class OutOfMemory : public test::in_folder {
 TEST_F(OutOfMemory, ForAnArrayOrAWorkspace) {
   const bool bypassed = knd::detail::pools_are_bypassed();
   knd::detail::bypass_pools(true);  // so that no request is met from the cache
-  const int failures = fail_each_allocation(2100, [](int k, const auto& call) {
+  const int failures = fail_each_allocation(2100, [](const operation&, int k, const auto& call) {
     bool failed = false;
     knd::detail::refuse_memory_after(k);
     try {
       call();
     } catch (const knd::memory_error& error) {
       failed = true;
-      EXPECT_THAT(error.what(), testing::ContainsRegex("^knd::.*: cannot allocate [0-9]+ bytes"));
+      EXPECT_THAT(error.what(), gives_the_bytes);
     }
     knd::detail::refuse_memory_after(-1);
     return failed;
@@ -81,22 +89,35 @@ TEST_F(OutOfMemory, ForAPlanOrAThreadsScratchMemory) {
     GTEST_SKIP() << "Kokkos itself does not survive this while it frees a View or drives a GPU";
   }
   knd::detail::poison_new_arrays(false);  // it allocates
-  const int failures = fail_each_allocation(520, [](int k, const auto& call) {
+  const int failures = fail_each_allocation(520, [](const operation& op, int k, const auto& call) {
     bool failed = false;
+    std::exception_ptr thrown;
     std::thread([&] {  // a new thread has no scratch memory yet
       test::fail_heap_after(k);
       try {
         call();
-      } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): there is no result
-      } catch (const knd::error&) {      // NOLINT(bugprone-empty-catch)
+      } catch (...) {
+        thrown = std::current_exception();
       }
       failed = test::fail_heap_after(-1);
     })
         .join();
+    try {
+      if (thrown) std::rethrow_exception(thrown);
+    } catch (const knd::memory_error& error) {
+      EXPECT_THAT(error.what(), gives_the_bytes);
+    } catch (const std::bad_alloc&) {
+      EXPECT_TRUE(is_on_files(op)) << "only paths and other text are plain strings";
+    }
     return failed;
   });
   knd::detail::poison_new_arrays(true);
   EXPECT_GT(failures, 200);
+}
+
+TEST(TooManyElements, ForAVectorAreAMemoryError) {
+  const auto vast = knd::broadcast_to(knd::zeros<float>({1}), {std::int64_t{1} << 61});
+  EXPECT_KND_ERROR(memory_error, "9223372036854775808 bytes", vast.to_vector());
 }
 
 TEST(TooManyViews, AreRefusedAtOnce) {

@@ -35,7 +35,7 @@ host_array<T> asarray(const std::vector<T, Allocator>&& values) {
         detail::copy_from_host(detail::host_backend(), sizeof(T), shape(values.size()), data));
   };
   if constexpr (std::is_same_v<T, bool>) {
-    return copy(std::vector<stored>(values.begin(), values.end()).data());
+    return copy(detail::heap_vector<stored>(values.begin(), values.end()).data());
   } else {
     return copy(values.data());
   }
@@ -51,8 +51,7 @@ auto asarray(Vector& values) {
   } else {
     using shared = std::remove_pointer_t<decltype(values.data())>;
     return host_array<shared>(detail::wrap(detail::host_backend(), sizeof(T), values.data(),
-                                           shape(values.size()), shape(1),
-                                           detail::view_owner(new detail::view_handle)));
+                                           shape(values.size()), shape(1), detail::hold_nothing()));
   }
 }
 

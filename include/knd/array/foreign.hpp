@@ -47,7 +47,7 @@ view_owner hold_handle([[maybe_unused]] const Handle& handle) {
   } else if constexpr (std::is_pointer_v<Handle>) {
     return hold_owner(nullptr, "asarray");
   } else {
-    return hold_owner(std::make_shared<Handle>(handle), "asarray");
+    return hold_owner(make_heap_shared<Handle>(handle), "asarray");
   }
 }
 

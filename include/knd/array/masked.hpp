@@ -97,7 +97,7 @@ class masked_expression
   }
 
   detail::picks picked() const {
-    std::vector<detail::advanced_part> parts = parts_;
+    detail::heap_vector<detail::advanced_part> parts = parts_;
     for (detail::advanced_part& part : parts) {
       if (part.what == detail::advanced_part::kind::mask) {
         part.indices = detail::true_positions(mask_);
@@ -140,11 +140,11 @@ class masked_expression
   }
 
   detail::strided array_;
-  std::vector<detail::advanced_part> parts_;
+  detail::heap_vector<detail::advanced_part> parts_;
   array<T, Space> unmasked_;
   Mask mask_;
   detail::operands mask_reads_, all_reads_;
-  std::shared_ptr<result> known_ = std::make_shared<result>();
+  std::shared_ptr<result> known_ = detail::make_heap_shared<result>();
 };
 
 }  // namespace knd

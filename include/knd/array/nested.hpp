@@ -2,7 +2,7 @@
 
 #include <initializer_list>
 #include <knd/core/convert.hpp>
-#include <vector>
+#include <knd/core/heap.hpp>
 
 namespace knd::detail {
 
@@ -43,7 +43,7 @@ class nested {
   };
 
   shape extents_;
-  std::vector<boxed> values_;
+  heap_vector<boxed> values_;
 };
 
 }  // namespace knd::detail

@@ -2,8 +2,8 @@
 // Memory remembers the lanes that used it, and a lane that comes to it queues behind those.
 #pragma once
 
+#include <knd/core/heap.hpp>
 #include <memory>
-#include <vector>
 
 namespace knd::detail {
 
@@ -13,7 +13,7 @@ struct strided;
 /// A null lane stands for the default instance.
 struct lane_record {
   std::shared_ptr<lane> writer;
-  std::vector<std::shared_ptr<lane>> readers;
+  heap_vector<std::shared_ptr<lane>> readers;
 };
 
 /// Call these before queueing work that reads, or writes, the array. Neither makes the host wait.

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <knd/core/heap.hpp>
 #include <knd/core/shape.hpp>
-#include <vector>
 
 namespace knd {
 
@@ -23,7 +23,7 @@ class list {
   const index_t* end() const { return items_.data() + items_.size(); }
 
  private:
-  std::vector<index_t> items_;
+  detail::heap_vector<index_t> items_;
 };
 
 }  // namespace knd

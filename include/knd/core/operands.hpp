@@ -1,8 +1,8 @@
 #pragma once
 
+#include <knd/core/heap.hpp>
 #include <knd/core/strided.hpp>
 #include <memory>
-#include <vector>
 
 namespace knd::detail {
 
@@ -42,7 +42,7 @@ class operands {
   const shape& extents() const;
 
   /// Throws if knd has written to any of the elements since they were added.
-  std::vector<operand> list(const char* operation) const;
+  heap_vector<operand> list(const char* operation) const;
 
  private:
   struct part;

@@ -1,9 +1,9 @@
 // Views with the axes added, dropped, moved or cut. None touches the elements.
 #pragma once
 
+#include <knd/core/heap.hpp>
 #include <knd/core/list.hpp>
 #include <knd/core/strided.hpp>
-#include <vector>
 
 namespace knd::detail {
 
@@ -18,9 +18,9 @@ strided flipped(const strided& a, const axes& over);
 strided diagonal_of(const strided& a, index_t offset, index_t first, index_t second);
 strided windows_of(const strided& a, const shape& window, const axes& over);
 
-std::vector<strided> split_at(const strided& a, const list& positions, index_t axis);
+heap_vector<strided> split_at(const strided& a, const list& positions, index_t axis);
 /// Unless `equal`, the first parts may be one longer than the last.
-std::vector<strided> split_into(const strided& a, index_t sections, index_t axis, bool equal);
-std::vector<strided> unstacked(const strided& a, index_t axis);
+heap_vector<strided> split_into(const strided& a, index_t sections, index_t axis, bool equal);
+heap_vector<strided> unstacked(const strided& a, index_t axis);
 
 }  // namespace knd::detail

@@ -23,10 +23,14 @@ View with_owner(const View& unmanaged, const Owner& owner) {
 #endif
 }
 
+/// For memory that the user keeps alive.
+view_owner hold_nothing();
+
 /// Keeps the memory of any View alive.
 template <class View>
 view_owner hold(const View& view) {
-  return view_owner(new view_handle{with_owner(decltype(view_handle::bytes)(), view)});
+  return view_owner(on_heap<view_handle>(
+      1, [&] { return new view_handle{with_owner(decltype(view_handle::bytes)(), view)}; }));
 }
 
 }  // namespace knd::detail

@@ -27,9 +27,9 @@ struct divider {
 
 /// The axes that are left once the contiguous ones are merged, the fastest first.
 struct flat_plan {
-  std::vector<std::uintptr_t> base;
-  std::vector<divider> extents;
-  std::vector<index_t> strides;  // one for each port, axis after axis
+  heap_vector<std::uintptr_t> base;
+  heap_vector<divider> extents;
+  heap_vector<index_t> strides;  // one for each port, axis after axis
 };
 
 /// Numbers the elements with the axes in the order given.

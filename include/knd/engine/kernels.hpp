@@ -4,8 +4,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <knd/core/heap.hpp>
 #include <knd/core/shape.hpp>
-#include <vector>
 
 namespace knd::detail {
 
@@ -15,15 +15,15 @@ inline constexpr int max_digits = 16;
 /// How a thread's number becomes an offset for each port: see `walk`.
 struct walk_plan {
   std::uint32_t size = 1;
-  std::vector<std::uint32_t> digits;
+  heap_vector<std::uint32_t> digits;
 };
 
 /// Where the ports start, and how far apart one thread's elements (its "slots") lie. Guards follow
 /// the ports in `step`: they count positions along axes that the threads overrun.
 struct slot_plan {
   static constexpr int guards = 3;
-  std::vector<std::uintptr_t> base;
-  std::vector<std::uint32_t> step;
+  heap_vector<std::uintptr_t> base;
+  heap_vector<std::uint32_t> step;
   std::uint32_t limit[guards] = {1, 1, 1};
 };
 

@@ -152,10 +152,11 @@ class readable : public array_tag {
   /// The elements in C order. The host waits for them.
   std::vector<T> to_vector() const {
     using stored = std::conditional_t<std::is_same_v<T, bool>, unsigned char, T>;
-    std::vector<stored> values(static_cast<std::size_t>(size()));
+    const auto count = static_cast<std::size_t>(size());
+    auto values = on_heap<stored>(count, [count] { return std::vector<stored>(count); });
     read_elements(elements(), values.data());
     if constexpr (std::is_same_v<T, bool>) {
-      return {values.begin(), values.end()};
+      return on_heap<char>(count / 8, [&] { return std::vector<T>(values.begin(), values.end()); });
     } else {
       return values;
     }

@@ -47,7 +47,7 @@ struct softmax_plan {
   softmax_labels labels;
   int rank;  // of the axes that number the lines, the fastest first
   index_t extents[max_rank];
-  std::vector<port> ports;
+  heap_vector<port> ports;
 };
 
 struct softmax_kernel {

@@ -62,11 +62,11 @@ concept array_range = array_like<item_of<Range>>;
 template <class T, class Space, class Range>
 array<T, Space> join(const Range& pieces, joining how, index_t axis) {
   if constexpr (!std::is_lvalue_reference_v<decltype(*pieces.begin())>) {
-    std::vector<item_of<Range>> kept;
+    heap_vector<item_of<Range>> kept;
     for (auto&& one : pieces) kept.push_back(std::move(one));
     return join<T, Space>(kept, how, axis);
   } else {
-    std::vector<piece_view> views;
+    heap_vector<piece_view> views;
     for (const auto& one : pieces) {
       if constexpr (array_range<Range>) {
         views.push_back(piece_view::of(one));

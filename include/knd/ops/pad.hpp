@@ -34,12 +34,12 @@ class each_side {
   template <class Before, class After>
   each_side(const Before& before, const After& after) : axes_(1, sides(before, after)) {}
   each_side(std::initializer_list<sides> each) : axes_(each) {}
-  each_side(const std::vector<sides>& each) : axes_(each) {}
+  each_side(const std::vector<sides>& each) : axes_(each.begin(), each.end()) {}
 
-  const std::vector<sides>& listed() const { return axes_; }
+  const heap_vector<sides>& listed() const { return axes_; }
 
  private:
-  std::vector<sides> axes_;
+  heap_vector<sides> axes_;
 };
 
 struct border_width {

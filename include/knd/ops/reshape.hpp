@@ -15,7 +15,8 @@ auto viewed(const X& x, Function function, const Arguments&... arguments) {
   if constexpr (std::is_same_v<decltype(result), strided>) {
     return evaluated_t<X>(std::move(result));
   } else {
-    return std::vector<evaluated_t<X>>(result.begin(), result.end());
+    return on_heap<evaluated_t<X>>(
+        result.size(), [&] { return std::vector<evaluated_t<X>>(result.begin(), result.end()); });
   }
 }
 
