@@ -12,27 +12,39 @@ bool allow_scalar(bool allowed) { return scalars_allowed.exchange(allowed); }
 
 namespace detail {
 
-strided scalar_at(strided a, std::span<const index_t> indices) {
+element_place::element_place(strided a, std::span<const index_t> indices)
+    : at_(std::move(a)), of_temporary_(is_last_holder(at_)) {
   if (!scalars_allowed) {
     fail<usage_error>("array", "allow_scalar(false) forbids access to one element of shape ",
-                      a.extents, "; use to_host, item or a slice");
+                      at_.extents, "; use to_host, item or a slice");
   }
-  a.data = element_address(a, indices);
-  a.extents = a.strides = shape();
-  return a;
+  at_.data = element_address(at_, indices);
+  at_.extents = at_.strides = shape();
+  watched_.add(at_, "array");
+}
+
+const strided& element_place::to_read() const {
+  require_kokkos("item");
+  try {
+    watched_.list("item");
+  } catch (const usage_error&) {
+    fail<usage_error>("item",
+                      "the element is stale: it was written after a(i) named it, and auto "
+                      "does not copy it; take its item() before the write");
+  }
+  return at_;
+}
+
+const strided& element_place::to_write() {
+  if (of_temporary_) fail_lost_write();
+  watched_ = operands();
+  return at_;
 }
 
 std::byte* exposed_element(const strided& a, std::span<const index_t> indices) {
   std::byte* const address = element_address(a, indices);
   a.memory->expose();
   return address;
-}
-
-void require_rebindable(const strided& name) {
-  if (!name.memory || !name.memory->is_foreign()) return;
-  fail<usage_error>("array",
-                    "this array wraps your own memory, which = would leave unwritten by "
-                    "rebinding the name; write to it with assign()");
 }
 
 }  // namespace detail

@@ -83,6 +83,18 @@ TEST(Elements, AreProxiesElsewhere) {
   EXPECT_EQ(a(0), 9);
 }
 
+TEST(Elements, NeverPassForCopies) {
+  const knd::array<double> a{1, 2, 3};
+  const auto first = a(0), last = a(2);
+  a(0) = a(1);
+  EXPECT_KND_ERROR(usage_error, "stale", a(1) = first);
+  EXPECT_KND_ERROR(usage_error, "stale", a + first);
+  EXPECT_EQ(last, 3);
+  a(0) = a(2) = 7;
+  a(0) += a(0);
+  EXPECT_THAT(a.to_vector(), testing::ElementsAre(14, 2, 7));
+}
+
 TEST(Elements, CanBeForbidden) {
   const knd::array<double> a{1, 2};
   EXPECT_TRUE(knd::allow_scalar(false));

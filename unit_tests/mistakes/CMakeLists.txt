@@ -25,6 +25,7 @@ knd_add_mistake(other_type "a = integers" "arrays of different types cannot shar
 knd_add_mistake(lossy_write "integers *= 0.5" "this write would lose a kind of value")
 knd_add_mistake(write_to_const "read_only(knd::_) = a" "an array<const T> is read-only")
 knd_add_mistake(write_to_expression "auto b = 2 * a; b += 1" "an expression cannot be written to")
+knd_add_mistake(write_to_named_element "auto total = a(0); total += a(1)" "auto does not copy an element")
 knd_add_mistake(subscript_of_expression "a = (2 * a)(knd::_, 0)" "an expression has no subscripts")
 knd_add_mistake(mask_in_brackets "a[a < 0] = 0.0" "[] takes one integer")
 knd_add_mistake(float_subscript "a(0.5) = 1.0" "a subscript takes integers, slices")

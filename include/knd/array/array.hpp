@@ -175,7 +175,7 @@ class array : public detail::readable<array<T, Space>, std::remove_const_t<T>>,
       if constexpr (std::is_same_v<Space, host>) {
         return *reinterpret_cast<T*>(detail::exposed_element(elements, indices));
       } else {
-        return element<T>(detail::scalar_at(std::forward<Elements>(elements), indices));
+        return element<T>(detail::element_place(std::forward<Elements>(elements), indices));
       }
     } else if constexpr ((detail::basic_subscript<Parts> && ...)) {
       const detail::subscript all[] = {detail::to_subscript(parts)...};
