@@ -35,8 +35,7 @@ struct exchanged_type {
 
 template <class T>
 constexpr exchanged_type exchanged() {
-  using value = std::remove_const_t<T>;
-  static_assert(number<value> && sizeof(real_t<value>) <= 8,
+  static_assert(number<std::remove_const_t<T>>,
                 "knd: DLPack carries only bool, integers, float, double and their complex types");
   return {dtype_of<T>, alignof(T), std::is_const_v<T>};
 }

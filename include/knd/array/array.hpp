@@ -16,6 +16,9 @@ class array : public detail::readable<array<T, Space>, std::remove_const_t<T>>,
               public detail::piece<std::remove_const_t<T>, Space> {
   static_assert(std::is_trivially_copyable_v<T> || detail::is_complex<std::remove_const_t<T>>,
                 "knd: an array's element type must be trivially copyable");
+  static_assert(detail::has_usual_width<std::remove_const_t<T>>,
+                "knd: an array's numbers are float, double, their complex types, or integers of up "
+                "to 64 bits");
 
  public:
   using element_type = T;

@@ -56,6 +56,11 @@ concept number = kind_of<T> != kind::opaque;
 template <class T>
 concept inexact = kind_of<T> == kind::floating || kind_of<T> == kind::complex;
 
+/// False for long double and its like, which promotion, files and printing have no type for.
+template <class T>
+inline constexpr bool has_usual_width =
+    !number<T> || (sizeof(real_t<T>) <= 8 && (!inexact<T> || sizeof(real_t<T>) >= 4));
+
 }  // namespace detail
 
 template <class T>
