@@ -8,10 +8,15 @@
 namespace knd {
 namespace detail {
 
+/// A pointer, a std::ref, a span or an mdspan.
+template <class X>
+concept refers_elsewhere = std::is_pointer_v<X> || !std::is_same_v<std::unwrap_reference_t<X>, X> ||
+                           requires { typename X::element_type; };
+
 /// What cannot change, or come to mean other memory, between two calls of a recording.
 template <class X>
 concept recordable = (is_array<X> && std::is_same_v<typename X::space_type, device>) ||
-                     (std::is_trivially_copyable_v<X> && !std::is_pointer_v<X>);
+                     (std::is_trivially_copyable_v<X> && !refers_elsewhere<X>);
 
 }  // namespace detail
 

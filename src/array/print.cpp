@@ -4,6 +4,7 @@
 #include <ostream>
 
 #include "array/format.hpp"
+#include "core/recorder.hpp"
 
 namespace knd::detail {
 namespace {
@@ -81,6 +82,7 @@ struct page {
 }  // namespace
 
 std::ostream& print(std::ostream& out, const strided& a, dtype type) {
+  refuse_wait("print");
   if (a.size() == 0) return out << "[]";
   const strided shown = allocate(host_backend(), a.itemsize, shown_extents(a), "print");
   fetch_edges(shown, a);

@@ -4,6 +4,7 @@
 #include <knd/engine/run.hpp>
 #include <knd/io/untyped.hpp>
 
+#include "core/recorder.hpp"
 #include "engine/host_tasks.hpp"
 #include "io/elements.hpp"
 #include "io/files.hpp"
@@ -42,6 +43,7 @@ strided transfer_buffer(const strided& a, const char* operation) {
 }  // namespace
 
 strided read_array(source& in, const npy_header& header, backend& where, dtype type) {
+  refuse_wait(in.about.operation);
   if (!is_safe_cast(header.dtype, type)) {
     in.about.refuse("holds ", name(header.dtype), ", which cannot safely become ", name(type),
                     "; load a type that holds it, and convert that with knd::astype");
@@ -64,6 +66,7 @@ strided read_array(source& in, const npy_header& header, backend& where, dtype t
 npy_encoder::npy_encoder(const strided& a, dtype type)
     : elements_(a), buffer_(host_backend(), a.itemsize) {
   require_kokkos("save");
+  refuse_wait("save");
   const bool fortran = is_contiguous(a, order::f) && !is_contiguous(a, order::c);
   if (fortran) elements_ = transposed(a, axes::all());
   header_ = format_header(type, a.extents, fortran ? order::f : order::c);

@@ -32,6 +32,8 @@ knd_add_mistake(mask_in_brackets "a[a < 0] = 0.0" "[] takes one integer")
 knd_add_mistake(float_subscript "a(0.5) = 1.0" "a subscript takes integers, slices")
 knd_add_mistake(max_of_two "a = knd::max(a, 0.0)" "max(a, axes) reduces")
 knd_add_mistake(recorded_capture "knd::record([&] { a += 1; })()" "a recorded step captures nothing")
+knd_add_mistake(recorded_reference "double dt = 1; knd::record([](double) {}, std::ref(dt))()"
+                "a recorded step takes arrays on knd::device, and plain values")
 knd_add_mistake(functor_arity "a = knd::map([](double x) { return x; }, a, a)"
                 "map's functor must be const and take one element of each operand")
 

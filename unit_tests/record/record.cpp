@@ -104,6 +104,9 @@ TEST(Record, RefusesWhatWaitsOnEveryBackEnd) {
   refuses("wait", [](const field& x, const indices&) { x(_) *= knd::sum(x).item(); });
   refuses("wait", [](const field& x, const indices&) { x(slice(2)) = field{1.0, 2.0}; });
   refuses("wait", [](const field& x, const indices&) { x(x > 1).eval(); });
+  refuses("wait",
+          [](const field& x, const indices&) { knd::save(testing::TempDir() + "no/a", x); });
+  refuses("wait", [](const field& x, const indices&) { std::ostringstream() << x; });
   refuses("mode::wrap", [](const field& x, const indices& at) { x(at) = 0; });
   refuses("hand out an address", [](const field& x, const indices&) { x.mdspan<1>(); });
   EXPECT_EQ(u.to_vector(), ramp(100).to_vector());
