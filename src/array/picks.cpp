@@ -161,14 +161,14 @@ void interleave(strided& first, strided& indices, int place, const char* operati
   element_count(first.extents, operation);
 }
 
-// a(indices) is by far the commonest form, and on small arrays the general rules would dominate it.
-picks picks_of_rows(const strided& a, const strided& indices, const gather_kernels& kernels) {
-  check_indices(kernels, indices, a.extents, 0, "array");
-  picks rows{a,     a,       beside(a, indices), {{a.extents[0], mode::raise}, a.strides[0]},
-             false, &kernels};
-  drop_axes(rows.first, 0, 1);
-  interleave(rows.first, rows.indices, 0, "array");
-  return rows;
+// The indices have been checked, or need no check.
+picks picks_on_axis(const strided& a, const strided& indices, int axis, mode how,
+                    const gather_kernels& kernels, const char* operation) {
+  picks picked{a,     a,       beside(a, indices), {{a.extents[axis], how}, a.strides[axis]},
+               false, &kernels};
+  drop_axes(picked.first, axis, 1);
+  interleave(picked.first, picked.indices, axis, operation);
+  return picked;
 }
 
 }  // namespace
@@ -179,8 +179,11 @@ strided listed(const list& items) {
 
 picks subscript_picks(const strided& a, std::span<const advanced_part> parts,
                       const gather_kernels& kernels) {
+  // a(indices) is by far the commonest form, and on small arrays the general rules would dominate
+  // it.
   if (parts.size() == 1 && parts[0].what == kind::indices && a.rank() > 0) {
-    return picks_of_rows(a, *parts[0].indices, kernels);
+    check_indices(kernels, *parts[0].indices, a.extents, 0, "array");
+    return picks_on_axis(a, *parts[0].indices, 0, mode::raise, kernels, "array");
   }
   auto [view, indexed, place] = apply_basic_parts(a, parts);
   const shape common = common_shape(indexed);
@@ -237,20 +240,11 @@ picks take_picks(const strided& a, const strided& indices, std::optional<index_t
                  const gather_kernels& kernels, const char* operation) {
   const strided whole = along_or_flat(a, axis);
   const int along = resolve_axis(axis.value_or(0), whole.rank(), operation);
-  strided first = whole;
-  drop_axes(first, along, 1);
-  const bool none = first.size() == 0 && whole.extents[along] == 0;
+  const bool none = whole.extents[along] == 0 && std::ranges::count(whole.extents, 0) > 1;
   if (!none && (how == mode::raise || whole.extents[along] == 0)) {
     check_indices(kernels, indices, whole.extents, along, operation);
   }
-  strided placed = beside(a, indices);
-  interleave(first, placed, along, operation);
-  return {whole,
-          std::move(first),
-          std::move(placed),
-          {{whole.extents[along], how}, whole.strides[along]},
-          false,
-          &kernels};
+  return picks_on_axis(whole, indices, along, how, kernels, operation);
 }
 
 picks picks_along_axis(const strided& a, const strided& indices, index_t axis,

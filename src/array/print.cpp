@@ -1,5 +1,6 @@
 // Lays an array out in brackets and lines, as NumPy's print does.
 #include <algorithm>
+#include <knd/core/rearrange.hpp>
 #include <knd/engine/run.hpp>
 #include <ostream>
 
@@ -21,10 +22,8 @@ shape shown_extents(const strided& a) {
   return shown;
 }
 
-strided edge(strided a, int axis, bool last) {
-  if (last) a.data += (a.extents[axis] - edge_items) * a.strides[axis];
-  a.extents[axis] = edge_items;
-  return a;
+strided edge(const strided& a, int axis, bool last) {
+  return narrowed(a, axis, last ? a.extents[axis] - edge_items : 0, edge_items);
 }
 
 // Only the corners that are shown leave the device.
