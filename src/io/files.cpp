@@ -57,6 +57,12 @@ std::string behind_links(std::string path) {
   return path;
 }
 
+// /dev/fd leads to such files, as tmpfile's. One that another save has just replaced has no link
+// either, but its name is still there.
+bool has_no_name(const struct stat& file, const std::string& target) {
+  return file.st_nlink == 0 && access(target.c_str(), F_OK) != 0;
+}
+
 }  // namespace
 
 bool descriptor::reset(int number) {
@@ -100,8 +106,9 @@ output_file::output_file(const char* operation, const std::string& path)
   struct stat old{};
   const bool exists = stat(path.c_str(), &old) == 0;
   require(exists || (errno == ENOENT && !path.empty()));
-  if (exists && !S_ISREG(old.st_mode)) {
-    file_.reset(open(path.c_str(), O_WRONLY | O_CLOEXEC));
+  target_ = behind_links(path);
+  if (exists && (!S_ISREG(old.st_mode) || has_no_name(old, target_))) {
+    file_.reset(open(path.c_str(), O_WRONLY | O_CLOEXEC | (S_ISREG(old.st_mode) ? O_TRUNC : 0)));
     require(file_.get() >= 0);
     return;
   }
@@ -109,7 +116,6 @@ output_file::output_file(const char* operation, const std::string& path)
   require(!exists || faccessat(AT_FDCWD, path.c_str(), W_OK, AT_EACCESS) == 0);
 
   replaces_ = exists;
-  target_ = behind_links(path);
   static std::atomic<unsigned> serial = 0;
   const std::string stem = folder_of(target_) + ".knd-" + std::to_string(getpid()) + "-";
   do {  // a process on another node may have the same number

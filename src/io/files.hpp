@@ -39,8 +39,8 @@ class input_file final : public source {
   index_t size_ = 0, position_ = 0;
 };
 
-/// A new file that takes the place of `path` on commit(), and is otherwise removed. A device or a
-/// pipe cannot be replaced, and is written directly.
+/// A new file that takes the place of `path` on commit(), and is otherwise removed. A device, a
+/// pipe or a file without a name cannot be replaced, and is written directly.
 class output_file {
  public:
   output_file(const char* operation, const std::string& path);
@@ -53,7 +53,7 @@ class output_file {
   void write(std::span<const std::byte> bytes);
   void seek(index_t position);
   void commit();
-  /// The path of the new file until commit(); empty for a device or a pipe.
+  /// The path of the new file until commit(); empty if it is written directly.
   const std::string& temporary() const { return temporary_; }
 
   const subject about;

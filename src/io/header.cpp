@@ -10,7 +10,6 @@ namespace {
 
 constexpr std::string_view magic = "\x93NUMPY";
 constexpr index_t longest_header = index_t{1} << 20;
-constexpr int widest_item = 16;
 constexpr bool native_is_big = std::endian::native == std::endian::big;
 
 struct type_code {
@@ -128,15 +127,15 @@ class dictionary_parser {
   void extents() {
     header_.shape = shape();
     expect("(");
-    index_t bytes = widest_item;  // whatever type the elements are loaded as
+    index_t room = most_file_elements;
     while (!accept(")")) {
       index_t extent = 0;
       const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), extent);
       if (error == std::errc::invalid_argument || extent < 0) malformed("an extent");
-      if (error != std::errc() ||
-          __builtin_mul_overflow(bytes, std::max<index_t>(extent, 1), &bytes)) {
+      if (error != std::errc() || extent > room) {
         about_.refuse("claims a shape whose size overflows 64 bits");
       }
+      room /= std::max<index_t>(extent, 1);
       if (header_.shape.size() == max_rank) about_.refuse("has more than ", max_rank, " axes");
       header_.shape.push_back(extent);
       rest_.remove_prefix(static_cast<std::size_t>(end - rest_.data()));

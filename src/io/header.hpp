@@ -7,6 +7,9 @@
 
 namespace knd::detail {
 
+/// So that their bytes fit 64 bits, whatever type they are loaded as.
+inline constexpr index_t most_file_elements = (index_t{1} << 59) - 1;
+
 /// Leaves `in` at the first element. Throws unless `in` is long enough to hold them all.
 npy_header read_header(source& in);
 

@@ -67,6 +67,9 @@ npy_encoder::npy_encoder(const strided& a, dtype type)
     : elements_(a), buffer_(host_backend(), a.itemsize) {
   require_kokkos("save");
   refuse_wait("save");
+  if (a.size() > most_file_elements) {
+    fail<shape_error>("save", "shape ", a.extents, " has 2^59 elements or more");
+  }
   const bool fortran = is_contiguous(a, order::f) && !is_contiguous(a, order::c);
   if (fortran) elements_ = transposed(a, axes::all());
   header_ = format_header(type, a.extents, fortran ? order::f : order::c);

@@ -233,6 +233,26 @@ TEST_F(Npy, SaveWritesIntoAPipeWithoutReplacingIt) {
   close(reader);
 }
 
+#ifdef __linux__
+TEST_F(Npy, SaveReachesAFileThatHasNoName) {
+  const int file = open(write("gone", std::string(1000, 'x')).c_str(), O_RDWR);
+  fs::remove(d + "gone");
+  const std::string path = "/dev/fd/" + std::to_string(file);
+  knd::save(path, knd::array<int>{1, 2});
+  EXPECT_EQ(lseek(file, 0, SEEK_END), 136);
+  EXPECT_THAT(knd::load<int>(path).to_vector(), testing::ElementsAre(1, 2));
+  EXPECT_EQ(file_count(), 0);
+  close(file);
+}
+#endif
+
+TEST_F(Npy, SaveRefusesMoreElementsThanAFileMayHold) {
+  const test::file_size_limit small_disk(1000);
+  const auto vast = knd::broadcast_to(knd::zeros({1}), {knd::index_t{1} << 61});
+  EXPECT_KND_ERROR(shape_error, "2^59", knd::save(d + "a", vast));
+  EXPECT_EQ(file_count(), 0);
+}
+
 TEST_F(Npy, AFailedSaveLeavesTheOldFileWhole) {
   const auto a = knd::zeros({1000});
   write("a", "old");
