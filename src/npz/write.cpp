@@ -15,6 +15,8 @@ namespace detail {
 namespace {
 
 constexpr zip_uint32_t numpy_deflate_level = 6;
+constexpr zip_uint16_t numpy_date = 1 << 5 | 1;  // 1980-01-01, so equal arrays give equal files
+constexpr std::size_t longest_name = 65535 - (sizeof member_suffix - 1);
 constexpr std::size_t written_at_once = std::size_t{256} << 10;
 
 // One of libzip's callback sources. An exception must not unwind through C, so it waits in
@@ -28,7 +30,7 @@ class zip_callback {
 
   zip_owner<zip_source_t> as_source() {
     zip_owner<zip_source_t> bytes(zip_source_function_create(&dispatch, this, nullptr));
-    if (!bytes) throw std::bad_alloc();
+    if (!bytes) fail<memory_error>("savez", "libzip has no memory");
     return bytes;
   }
 
@@ -137,15 +139,20 @@ void add_member(zip_t* zip, const std::string& name, member_bytes& member, bool 
   if (name.find('\0') != std::string::npos) {
     fail<value_error>(about.operation, "a name holds a NUL byte");
   }
+  if (name.size() > longest_name) {  // libzip would cut it short
+    fail<value_error>(about.operation, "a name has ", name.size(), " bytes, and the limit is ",
+                      longest_name);
+  }
   zip_owner<zip_source_t> bytes = member.as_source();
   const zip_int64_t index = zip_file_add(zip, (name + member_suffix).c_str(), bytes.get(), 0);
   if (index < 0 && zip_error_code_zip(zip_get_error(zip)) == ZIP_ER_EXISTS) {
     fail<value_error>(about.operation, "two arrays are named ", in_quotes(name));
   }
   if (index >= 0) std::ignore = bytes.release();  // to the archive
-  if (index < 0 || zip_set_file_compression(zip, static_cast<zip_uint64_t>(index),
-                                            compressed ? ZIP_CM_DEFLATE : ZIP_CM_STORE,
-                                            compressed ? numpy_deflate_level : 0) != 0) {
+  const auto entry = static_cast<zip_uint64_t>(index);
+  if (index < 0 || zip_file_set_dostime(zip, entry, 0, numpy_date, 0) != 0 ||
+      zip_set_file_compression(zip, entry, compressed ? ZIP_CM_DEFLATE : ZIP_CM_STORE,
+                               compressed ? numpy_deflate_level : 0) != 0) {
     about.refuse("cannot take ", in_quotes(name), ": ", zip_strerror(zip));
   }
 }

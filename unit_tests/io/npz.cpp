@@ -43,6 +43,15 @@ TEST_F(Npz, NumPyReadsWhatKndWrites) {
   EXPECT_THAT(knd::npz_file(d + "a").names(), testing::IsEmpty());
 }
 
+TEST_F(Npz, KeepsNoTimeAndWholeNames) {
+  const knd::host_array<int> b{1, 2};
+  const std::string longest(65531, 'x');
+  knd::savez(d + "a", {{longest, b}});
+  EXPECT_NUMPY(true, "np.load(d + 'a').zip.filelist[0].date_time == (1980, 1, 1, 0, 0, 0)", d);
+  EXPECT_TRUE(knd::npz_file(d + "a").contains(longest));
+  EXPECT_KND_ERROR(value_error, "the limit is 65531", knd::savez(d + "a", {{longest + "x", b}}));
+}
+
 TEST_F(Npz, StreamsAndCompressesLargeMembers) {
   const auto a = knd::arange<double, space>(1'200'000)(slice(_, _, -1));
   knd::savez(d + "a", {{"a", a}, {"again", a}});
