@@ -77,9 +77,7 @@ strided contract(const product_kernels& kernels, const strided& a, axis_roles of
     const std::uint32_t summed = ((1U << of_a.summed.size()) - 1) << extents.size();
     return inner_product(kernels, left(), right(), summed, false);
   };
-  if ((of_a.free.empty() && of_b.free.empty()) || of_a.batch.size() > max_rank - 2) {
-    return reduce_in_place();
-  }
+  if (of_a.free.empty() && of_b.free.empty()) return reduce_in_place();
 
   // The order of the terms is free, so it is the one that spares the larger operand a copy.
   const shape terms =
