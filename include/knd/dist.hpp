@@ -8,6 +8,8 @@
 #include <knd/dist/moving.hpp>
 #include <knd/dist/random.hpp>
 #include <knd/dist/reductions.hpp>
+#include <knd/dist/roll.hpp>
 #if KND_HAS_FFT
 #include <knd/dist/fft.hpp>
+#include <knd/fft.hpp>
 #endif

@@ -85,7 +85,7 @@ strided adopt(const team_pointer& ranks, const strided& block_with_halos, const 
   strided outline = make_field(
       agreed, writable ? block_with_halos : cut_out(block_with_halos, filled(rank, 0), inside));
   auto& made = static_cast<field&>(*outline.memory);
-  made.shared = made.adopted = true;
+  made.shared = made.shares_halos = made.adopted = true;
   return outline;
 }
 

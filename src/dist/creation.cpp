@@ -31,6 +31,7 @@ strided create(const team_pointer& ranks, backend& where, int itemsize, const sh
 }
 
 strided create_like(backend& where, int itemsize, const operands& reads) {
+  require_same_views(reads, "empty_like");
   const form agreed = result_form(reads.list("empty_like"), reads.extents(), "empty_like");
   return allocate_together(agreed, where, itemsize, "empty_like");
 }

@@ -41,16 +41,23 @@ strided run_stage(const strided& outline, const shape& over, const fft_job& job,
   const form agreed = form::plain(source.blocks->with(std::move(axes)));
   strided result = outline;
   together(*source.blocks->ranks, job.operation, [&] {
-    result = make_field(agreed, stage(job.operation, source.block(), lengths, over, norm));
+    result = make_field(agreed, stage(source.block(), {job.operation, lengths, over, norm}));
   });
   return result;
 }
 
 }  // namespace
 
-strided transform(strided outline, const fft_job& job, fft_stage real, fft_stage complex,
-                  fft::norm norm) {
-  require_field(outline, job.operation);
+strided transform(strided outline, fft_kind kind, const fft_request& asked, fft_stage real,
+                  fft_stage complex) {
+  const fft::norm norm = asked.scaling;
+  // After this, the job's checks throw on every rank or on none.
+  const team& ranks = *require_field(outline, asked.operation).blocks->ranks;
+  ranks.require_same<value_error>(
+      asked.operation, "lengths ", asked.lengths, ", axes ",
+      asked.over.is_all() ? axis_order(outline.rank(), order::c) : asked.over.listed(),
+      " and norm ", static_cast<int>(norm));
+  const fft_job job(kind, outline.extents, asked);
   if (!is_whole(outline))
     outline = moved_to(form_of(outline, job.operation), outline, job.operation);
   shape left = job.transformed;

@@ -41,6 +41,10 @@ box field::reach() const {
   return all;
 }
 
+box field::room_for_stencils() const {
+  return shares_halos ? intersection(reach(), box::of(blocks->extents)) : reach();
+}
+
 strided field::block() const { return at({blocks->own, filled(blocks->rank(), 1)}); }
 
 strided field::at(const region& part) const { return cut_out(padded, reach().first, part); }
@@ -88,6 +92,24 @@ const field& require_field(const strided& outline, const char* operation) {
                       "the array has no ranks: it was default-constructed or moved from");
   }
   return *found;
+}
+
+void require_same_views(const operands& reads, const char* operation) {
+  const std::vector<operand> list = reads.list(operation);
+  const strided* spread = list.front().array;
+  std::ostringstream views;
+  for (const operand& read : list) {
+    const strided& view = *read.array;
+    const field* const source = field_of(view);
+    if (source == nullptr) continue;
+    spread = &view;
+    views << "; " << view.extents << " from element " << view.data - source->data()
+          << " by strides " << view.strides << " of " << source->blocks->extents << " on grid "
+          << source->blocks->grid;
+    if (read.start != nullptr) views << ", rolled to " << *read.start;
+  }
+  const team& ranks = *require_field(*spread, operation).blocks->ranks;
+  ranks.require_same<shape_error>(operation, "shape ", reads.extents(), views.str());
 }
 
 bool is_whole(const strided& outline) {

@@ -33,6 +33,9 @@ class field : public storage, public form {
 
   /// The indices that `padded` stands for.
   box reach() const;
+  /// The part of that which a stencil may fill. A user who can see the halos may keep boundary
+  /// values past the array's ends, so periodic images then stay out.
+  box room_for_stencils() const;
   strided block() const;
   /// Where a region lies in `padded`, and where the elements that it is an image of do.
   strided at(const region& part) const;
@@ -40,8 +43,8 @@ class field : public storage, public form {
 
   const strided padded;
   bool adopted = false;
-  /// Whether the user has another way to this memory.
-  mutable std::atomic<bool> shared = false;
+  /// Whether the user has another way to this memory, and to its halos.
+  mutable std::atomic<bool> shared = false, shares_halos = false;
 };
 
 /// The outline of a new field.

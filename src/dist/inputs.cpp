@@ -40,12 +40,13 @@ bool lies_within(const region& part, const box& room) {
   return true;
 }
 
-// The fields of which `own` reads more than the block and its halo hold.
+// The fields of which `own` reads more than the block and its halo have room for.
 std::set<const field*> past_their_halos(std::span<const window> views, const box& own) {
   std::set<const field*> found;
   for (const window& view : views) {
     if (view.source == nullptr) continue;
-    if (!view.is_unbroken() || !lies_within(view.region_of(own), view.source->reach())) {
+    if (!view.is_unbroken() ||
+        !lies_within(view.region_of(own), view.source->room_for_stencils())) {
       found.insert(view.source);
     }
   }

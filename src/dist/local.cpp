@@ -34,7 +34,7 @@ strided local_part(const strided& outline) {
 strided with_halos(const strided& outline) {
   const field& source = require_field(outline, "dist::with_halos");
   if (!is_whole(outline)) fail<usage_error>("dist::with_halos", "a view has no halos of its own");
-  source.shared = true;
+  source.shared = source.shares_halos = true;
   return source.padded;
 }
 

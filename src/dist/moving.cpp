@@ -60,7 +60,6 @@ strided gather(const strided& outline, int root) {
   const field& source = require_field(outline, operation);
   const team_pointer& ranks = source.blocks->ranks;
   require_root(*ranks, root, operation);
-  ranks->require_same<shape_error>(operation, "shape ", outline.extents);
   const form at_root = on_root(ranks, with_an_axis(outline).extents, root);
   const strided all = local_part(moved_to(at_root, outline, operation));
   return ranks->rank == root ? reshaped(all, outline.extents) : strided(*all.where, all.itemsize);
@@ -72,17 +71,15 @@ strided on_every_rank(const strided& outline, failure mode, const char* operatio
   const bool is_held = std::ssize(source.blocks->copies) == ranks->size;
   if (mode == failure::alone && is_held && is_whole(outline)) return source.block();
   const form copied = form::plain(even_layout(ranks, outline.extents, filled(outline.rank(), 1)));
-  if (mode == failure::shared) {
-    ranks->require_same<shape_error>(operation, "shape ", outline.extents);
-    return local_part(moved_to(copied, outline, operation));
-  }
+  if (mode == failure::shared) return local_part(moved_to(copied, outline, operation));
   const strided all =
       allocate_field(copied, *source.padded.where, source.padded.itemsize, operation);
   copy_between(all, outline, mode, operation);
   return local_part(all);
 }
 
-strided redistribute(const strided& outline, const dist::split& how, const char* operation) {
+strided redistribute(const strided& outline, const dist::split& how) {
+  constexpr const char* operation = "dist::redistribute";
   const field& source = require_field(outline, operation);
   strided result = create(source.blocks->ranks, *source.padded.where, source.padded.itemsize,
                           outline.extents, how, operation);

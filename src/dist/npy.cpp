@@ -105,22 +105,35 @@ form slabs_of(const team_pointer& ranks, const shape& extents) {
   return form::plain(even_layout(ranks, extents, grid));
 }
 
-// Calls round(part, slabs) for consecutive parts of the array, with the file aimed at each.
-template <class Round>
-void in_rounds(const strided& outline, const npy_header& header, shared_file& file, Round round) {
+using round_function = std::function<void(const strided& part, const form& slabs)>;
+
+// `all` has an axis, and lies in the file in C order from byte `offset` on.
+void cut_into_rounds(const strided& all, index_t offset, int itemsize, shared_file& file,
+                     const round_function& round) {
+  const team_pointer& ranks = field_of(all)->blocks->ranks;
+  const index_t row_bytes = all.size() / all.extents[0] * itemsize;
+  const index_t fitting = ranks->size * slab_bytes / row_bytes;
+  const index_t rows = std::max<index_t>(fitting, 1);
+  for (index_t first = 0; first < all.extents[0]; first += rows, offset += rows * row_bytes) {
+    const strided part = narrowed(all, 0, first, std::min(rows, all.extents[0] - first));
+    if (fitting == 0) {
+      cut_into_rounds(squeezed(part, 0), offset, itemsize, file, round);
+    } else {
+      const form slabs = slabs_of(ranks, part.extents);
+      file.aim_at(*slabs.blocks, offset, itemsize);
+      round(part, slabs);
+    }
+  }
+}
+
+// Calls `round` for consecutive parts of the array, with the file aimed at each.
+void in_rounds(const strided& outline, const npy_header& header, shared_file& file,
+               const round_function& round) {
   if (outline.size() == 0) return;
-  const team_pointer& ranks = field_of(outline)->blocks->ranks;
   const strided all = outline.rank() == 0        ? expanded(outline, 0)
                       : header.order == order::f ? transposed(outline, axes::all())
                                                  : outline;
-  const index_t row_bytes = all.size() / all.extents[0] * header.dtype.itemsize;
-  const index_t rows = std::max<index_t>(ranks->size * slab_bytes / row_bytes, 1);
-  for (index_t first = 0; first < all.extents[0]; first += rows) {
-    const strided part = narrowed(all, 0, first, std::min(rows, all.extents[0] - first));
-    const form slabs = slabs_of(ranks, part.extents);
-    file.aim_at(*slabs.blocks, header.offset + first * row_bytes, header.dtype.itemsize);
-    round(part, slabs);
-  }
+  cut_into_rounds(all, header.offset, header.dtype.itemsize, file, round);
 }
 
 // As on one process: Fortran's, only if that is the array's and differs from C's.
@@ -166,8 +179,7 @@ void save(const std::string& path, const strided& outline, dtype type) {
   constexpr const char* operation = "dist::save";
   const team& ranks = *require_field(outline, operation).blocks->ranks;
   const subject about{operation, in_quotes(path)};
-  ranks.require_same<value_error>(operation, about.name);
-  ranks.require_same<shape_error>(operation, "shape ", outline.extents, " of ", name(type));
+  ranks.require_same<value_error>(operation, about.name, " and ", name(type));
   npy_header header{type, outline.extents, file_order(outline, operation)};
   const std::string text = format_header(type, header.shape, header.order);
   header.offset = std::ssize(text);

@@ -27,23 +27,6 @@ bool clashes(const strided& target, const strided& own, const operand& read) {
          (!same_elements(target, *read.array) || window(read, target.rank()).is_rolled());
 }
 
-// The boxes that `outer` has around `inner`.
-std::vector<box> rim(box outer, const box& inner) {
-  std::vector<box> slabs;
-  for (int axis = 0; axis < outer.rank(); ++axis) {
-    for (const auto& [first, end] : {std::pair(outer.first[axis], inner.first[axis]),
-                                     std::pair(inner.end(axis), outer.end(axis))}) {
-      if (first == end) continue;
-      box& slab = slabs.emplace_back(outer);
-      slab.first[axis] = first;
-      slab.count[axis] = end - first;
-    }
-    outer.first[axis] = inner.first[axis];
-    outer.count[axis] = inner.count[axis];
-  }
-  return slabs;
-}
-
 }  // namespace
 
 void write(const strided& outline, const elementwise_kernel* kernel, const operands& reads,

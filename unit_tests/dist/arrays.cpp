@@ -185,6 +185,21 @@ TEST(errors, an_expression_goes_stale_on_every_rank) {
   EXPECT_EQ(bottom.eval().size(), 6);
 }
 
+// Each rank would wait for messages that no other sends.
+TEST(errors, views_that_differ_between_ranks_throw_on_every_rank) {
+  if (ranks() == 1) GTEST_SKIP() << "one rank cannot disagree";
+  const auto x = spread(sample<double>({6, 6}));
+  const auto own_row = x(rank(), _);
+  const std::string cause = "(6,) from element 6 by strides (1,) of (6, 6)";
+  EXPECT_KND_ERROR(shape_error, cause, dist::gather(own_row));
+  EXPECT_KND_ERROR(shape_error, cause, dist::allgather(own_row + x));
+  EXPECT_KND_ERROR(shape_error, cause, dist::redistribute(own_row, {}));
+  EXPECT_KND_ERROR(shape_error, cause, dist::save("never.npy", own_row));
+  EXPECT_KND_ERROR(shape_error, cause, dist::full(MPI_COMM_WORLD, {6}, own_row));
+  EXPECT_KND_ERROR(shape_error, cause, knd::empty_like(own_row));
+  EXPECT_KND_ERROR(shape_error, "rolled to (5, 0)", dist::gather(knd::roll(x, rank(), 0)));
+}
+
 TEST(errors, one_ranks_mistake_throws_on_every_rank) {
   if (ranks() == 1) GTEST_SKIP() << "one rank cannot disagree";
   const int odd = is_last() ? 1 : 0;

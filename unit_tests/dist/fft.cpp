@@ -1,3 +1,6 @@
+// First, so that the shifts are defined before the roll that they must find.
+#include <knd/knd.hpp>
+
 #include "dist/world.hpp"
 
 #if KND_HAS_FFT
@@ -32,6 +35,26 @@ TEST(transforms, of_whole_axes_send_nothing) {
   EXPECT_EQ(watch_mpi([&] { fft::rfft2(x); }).messages, 0);
   EXPECT_EQ(watch_mpi([&] { fft::rfftn(x); }).messages, ranks() - 1);
   EXPECT_KND_ERROR(value_error, "must be positive", fft::fft(x, 0));
+}
+
+TEST(transforms, shifts_are_those_of_one_process) {
+  const auto a = sample<double>({7, 10});
+  for (const shape& grid : grids(2)) {
+    const auto x = spread(a, {.grid = grid});
+    EXPECT_TRUE(holds(fft::fftshift(x), fft::fftshift(a)));
+    EXPECT_TRUE(holds(fft::ifftshift(x, 0), fft::ifftshift(a, 0)));
+  }
+}
+
+TEST(transforms, whose_arguments_differ_throw_on_every_rank) {
+  if (ranks() == 1) GTEST_SKIP() << "one rank cannot disagree";
+  const auto x = spread(sample<double>({6, 6}));
+  const bool odd = rank() == 1;
+  EXPECT_KND_ERROR(value_error, "lengths (0,)", fft::fft(x, odd ? 0 : 4));
+  EXPECT_KND_ERROR(value_error, "axes (1,)", fft::fft(x, _, odd ? 1 : 0));
+  EXPECT_KND_ERROR(value_error, "(on rank 1)",
+                   fft::fft(x, _, 0, odd ? fft::norm::ortho : fft::norm::forward));
+  EXPECT_KND_ERROR(shape_error, "from element 6", fft::fft(x(rank(), _)));
 }
 
 }  // namespace

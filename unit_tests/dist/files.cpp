@@ -74,12 +74,13 @@ TEST_F(files, with_a_long_path_load_or_are_refused) {
   }
 }
 
-// A block here takes five rounds.
+// Each of the two slices of axis 0 takes three rounds.
 TEST_F(files, need_little_memory_beside_the_blocks) {
   if (ranks() != 2) GTEST_SKIP() << "one count of ranks is enough for a file this large";
-  const shape extents{2500, 4096};
-  const auto x =
-      dist::generator(MPI_COMM_WORLD, 1).with({.grid = {1, 2}}).uniform<double, knd::host>(extents);
+  const shape extents{2, 1250, 4096};
+  const auto x = dist::generator(MPI_COMM_WORLD, 1)
+                     .with({.grid = {1, 1, 2}})
+                     .uniform<double, knd::host>(extents);
   const auto block = static_cast<std::size_t>(x.local().size()) * sizeof(double);
   const auto most_taken = [](const std::function<void()>& work) {
     knd::pool::empty_cache<knd::host>();
@@ -92,6 +93,11 @@ TEST_F(files, need_little_memory_beside_the_blocks) {
   EXPECT_LT(most_taken([&] { y = dist::load<double, knd::host>(MPI_COMM_WORLD, path("x.npy")); }),
             2 * block);
   EXPECT_TRUE(knd::all(x == y));
+  const auto ends = dist::gather(x(_, slice(_, _, 1249), _));
+  alone([&] {
+    const auto saved = knd::load<double, knd::host>(path("x.npy"));
+    EXPECT_TRUE(same_bits(saved(_, slice(_, _, 1249), _).untyped(), ends.untyped()));
+  });
 }
 
 TEST_F(files, that_cannot_be_read_throw_on_every_rank) {

@@ -81,6 +81,22 @@ TYPED_TEST(stencils, rolls_wrap_past_corners_and_narrow_blocks) {
   }
 }
 
+TYPED_TEST(stencils, boundary_values_past_the_ends_outlast_a_roll) {
+  const auto a = sample<double, TypeParam>({6, 12});
+  for (const shape& grid : grids(2)) {
+    const auto made = spread(a, {.grid = grid, .halo = 1});
+    const auto own = made.with_halos();
+    own.assign(-99);
+    made.assign(a);
+    dist::exchange_halos(made);
+    const auto before = own.to_vector();
+    for (const auto& u : {made, dist::adopt(MPI_COMM_WORLD, own, {.grid = grid, .halo = 1})}) {
+      EXPECT_TRUE(holds(with_corners(u, 1), with_corners(a, 1)));
+      EXPECT_EQ(own.to_vector(), before) << grid;
+    }
+  }
+}
+
 TYPED_TEST(stencils, a_write_behind_knds_back_is_seen) {
   const auto u = dist::zeros<double, TypeParam>(MPI_COMM_WORLD, {8, 9}, {.halo = 1});
   const auto own = u.local().template view<2>();

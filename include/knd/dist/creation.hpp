@@ -20,6 +20,7 @@ template <class T = void, class Space = device, class Value>
 auto full(MPI_Comm comm, const shape& extents, const Value& value, const split& how = {}) {
   auto result = dist::empty<detail::given_or<T, detail::value_t<Value>>, Space>(comm, extents, how);
   if constexpr (detail::distributed<Value>) {
+    detail::mpi::require_same_views(detail::outlines_of("dist::full", value), "dist::full");
     result.assign(value);
   } else {
     detail::mpi::together(*detail::mpi::team_of(comm, "dist::full"), "dist::full",

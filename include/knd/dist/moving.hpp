@@ -4,7 +4,6 @@
 #include <knd/dist/array.hpp>
 #include <knd/ops/copy.hpp>
 #include <knd/ops/reshape.hpp>
-#include <knd/ops/roll.hpp>
 
 namespace knd::dist {
 
@@ -34,8 +33,8 @@ auto allgather(const X& x) {
 /// A copy with another split.
 template <detail::distributed X>
 detail::dist_array_of<X> redistribute(const X& x, const split& how) {
-  return detail::dist_array_of<X>(detail::mpi::redistribute(
-      detail::outline_of("dist::redistribute", x), how, "dist::redistribute"));
+  return detail::dist_array_of<X>(
+      detail::mpi::redistribute(detail::outline_of("dist::redistribute", x), how));
 }
 
 /// Brings all of with_halos() up to date, corners included, for your own kernels. Past the ends of
@@ -66,47 +65,6 @@ detail::dist_array_of<X> copy(const X& x) {
 template <detail::distributed X>
 detail::evaluated_t<X> transpose(const X& x, const axes& order_of_axes = axes::all()) {
   return detail::evaluated_t<X>(detail::transposed(x.eval().reads(), order_of_axes));
-}
-
-namespace detail {
-
-/// The messages do the rolling. The node is that of a roll by nothing on one process, since a
-/// compiler may fuse the multiplies and adds of another node in other ways.
-template <class X, class Zero, class Axes>
-auto rolled_over_ranks(const X& x, const shape& start, const Zero& nothing, const Axes& over) {
-  using space = local_space_t<X>;
-  const auto still = [&] {
-    if constexpr (is_dist_array<X>) {
-      return knd::roll(array<value_t<X>, space>(x.reads()), nothing, over);
-    } else {
-      return knd::roll(make_expression<space>(x.node(), x.reads().all), nothing, over);
-    }
-  }();
-  outlined_operands<space> reads{still.reads()};
-  reads.all.rotate(start);
-  return make_expression<over_ranks<space>>(still.node(), std::move(reads));
-}
-
-}  // namespace detail
-
-/// Lazy: the periodic form of a stencil's shift.
-template <detail::distributed X, detail::integer Shift, detail::integer Axis>
-auto roll(const X& x, Shift shift, Axis axis) {
-  return detail::rolled_over_ranks(x, detail::roll_starts(x.shape(), shift, axis), 0, axis);
-}
-
-template <detail::distributed X>
-auto roll(const X& x, const shape& shifts, const axes& over) {
-  return detail::rolled_over_ranks(x, detail::roll_starts(x.shape(), shifts, over), shape(0), over);
-}
-
-/// Of an array of one axis. An expression is evaluated first.
-template <detail::distributed X, detail::integer Shift>
-auto roll(const X& x, Shift shift) {
-  if (x.ndim() != 1) {
-    detail::fail<shape_error>("roll", "across ranks, shape ", x.shape(), " needs an axis to roll");
-  }
-  return knd::roll(x.eval(), shift, 0);
 }
 
 }  // namespace knd

@@ -85,6 +85,7 @@ operands outlines_of(const char* operation, const X& x) {
 /// The outline of x's values, for an operation that throws on all ranks or none.
 template <distributed X>
 strided outline_of(const char* operation, const X& x) {
+  mpi::require_same_views(outlines_of(operation, x), operation);
   if constexpr (is_dist_array<X>) {
     return x.reads();
   } else {

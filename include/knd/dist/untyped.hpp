@@ -34,6 +34,9 @@ team_pointer team_of(MPI_Comm comm, const char* operation);
 /// Runs work that sends no message. If it throws on any rank, all throw the first rank's error.
 void together(const team& ranks, const char* operation, const std::function<void()>& work);
 
+/// Collective: throws on every rank unless all name the same views of their distributed operands.
+void require_same_views(const operands& reads, const char* operation);
+
 /// Who throws if one rank runs out of memory. Telling the others takes a collective.
 enum class failure : std::uint8_t { alone, shared };
 
@@ -44,7 +47,7 @@ strided create_like(backend& where, int itemsize, const operands& reads);
 strided adopt(const team_pointer& ranks, const strided& block_with_halos, const dist::split& how,
               const shape& coordinates, bool writable);
 strided scatter(const team_pointer& ranks, const strided& whole, int root, const dist::split& how);
-strided redistribute(const strided& outline, const dist::split& how, const char* operation);
+strided redistribute(const strided& outline, const dist::split& how);
 strided load(const team_pointer& ranks, const std::string& path, backend& where, dtype type,
              dist::split how);
 

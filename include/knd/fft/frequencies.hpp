@@ -42,16 +42,18 @@ array<T, Space> rfftfreq(index_t n, double spacing = 1) {
   return detail::frequencies<T, Space>("fft::rfftfreq", n, spacing, true);
 }
 
+// The calls of roll are unqualified, so that they find that of a distributed array too.
+
 /// Moves frequency 0 to the middle of each axis. It is lazy, as roll is.
 template <array_like X>
 auto fftshift(const X& x, const axes& over = axes::all()) {
-  return knd::roll(x, detail::half_lengths("fft::fftshift", x.shape(), over, 1), over);
+  return roll(x, detail::half_lengths("fft::fftshift", x.shape(), over, 1), over);
 }
 
 /// Undoes fftshift.
 template <array_like X>
 auto ifftshift(const X& x, const axes& over = axes::all()) {
-  return knd::roll(x, detail::half_lengths("fft::ifftshift", x.shape(), over, -1), over);
+  return roll(x, detail::half_lengths("fft::ifftshift", x.shape(), over, -1), over);
 }
 
 }  // namespace knd::fft

@@ -25,11 +25,18 @@ namespace knd::detail {
 
 enum class fft_kind : std::uint8_t { forward, inverse, from_real, to_real };
 
+/// A transform's arguments, as they were given.
+struct fft_request {
+  const char* operation;
+  shape lengths;
+  axes over;
+  fft::norm scaling;
+  bool is_of_one_axis = false;  // otherwise, as in NumPy, a length of -1 is the input's own
+};
+
 /// A transform whose arguments have been checked.
 struct fft_job {
-  /// Lengths and axes follow NumPy's n-D rules, in which a length of -1 is the input's own.
-  fft_job(const char* name, fft_kind direction, const shape& extents, const shape& asked,
-          const axes& over, fft::norm norm);
+  fft_job(fft_kind direction, const shape& extents, const fft_request& asked);
 
   const char* operation;
   fft_kind kind;
@@ -39,9 +46,6 @@ struct fft_job {
   shape output_extents;
   double scale = 1;
 };
-
-/// Throws if `n` is given and not positive. Over one axis, -1 has no meaning.
-const shape& checked_length(const char* operation, const fft::length& n);
 
 /// Half the length of each of the axes, times `sign`.
 shape half_lengths(const char* operation, const shape& extents, const axes& over, int sign);

@@ -49,8 +49,7 @@ struct fft_types {
 };
 
 template <fft_kind Kind, array_like X>
-auto fourier(const char* operation, const X& x, const shape& lengths, const axes& over,
-             fft::norm norm) {
+auto fourier(const X& x, const fft_request& asked) {
   using space = typename X::space_type;
   using types = fft_types<Kind, value_t<X>>;
   using real = typename types::real;
@@ -58,7 +57,7 @@ auto fourier(const char* operation, const X& x, const shape& lengths, const axes
   using result = array<typename types::output, space>;
   constexpr bool is_ready = is_array<X> && std::is_same_v<value_t<X>, input>;
 
-  const fft_job job(operation, Kind, x.shape(), lengths, over, norm);
+  const fft_job job(Kind, x.shape(), asked);
   const fft_library& library = fft_library_of<space>();
   if constexpr (is_ready && uses_fftw<space>) {
     return result(run_fft(library, job, x.untyped()));
@@ -70,14 +69,13 @@ auto fourier(const char* operation, const X& x, const shape& lengths, const axes
     const auto node =
         make_apply(scaled_by<input>{static_cast<real>(job.scale)}, converted<input>(x.node()));
     return result(run_fft(library, job, backend_of<space>(), sizeof(input),
-                          kernel_for<space>("knd::fft_input", node), reads_of(operation, x)));
+                          kernel_for<space>("knd::fft_input", node), reads_of(job.operation, x)));
   }
 }
 
 /// Defined in <knd/dist.hpp>.
 template <fft_kind Kind, distributed X>
-auto fourier(const char* operation, const X& x, const shape& lengths, const axes& over,
-             fft::norm norm);
+auto fourier(const X& x, const fft_request& asked);
 
 }  // namespace knd::detail
 
@@ -85,21 +83,21 @@ namespace knd::fft {
 
 /// Defines name(x, n, axis, norm), and name2 and namen (x, s, axes, norm). A length crops the input
 /// or pads it with zeros.
-#define KND_TRANSFORM(name, kind)                                                                 \
-  template <array_like X>                                                                         \
-  auto name(const X& x, const length& n = {}, index_t axis = -1, norm scaling = norm::backward) { \
-    return detail::fourier<detail::fft_kind::kind>(                                               \
-        "fft::" #name, x, detail::checked_length("fft::" #name, n), axis, scaling);               \
-  }                                                                                               \
-  template <array_like X>                                                                         \
-  auto name##2(const X& x, const shape& s = {}, const axes& over = {-2, -1},                      \
-               norm scaling = norm::backward) {                                                   \
-    return detail::fourier<detail::fft_kind::kind>("fft::" #name "2", x, s, over, scaling);       \
-  }                                                                                               \
-  template <array_like X>                                                                         \
-  auto name##n(const X& x, const shape& s = {}, const axes& over = axes::all(),                   \
-               norm scaling = norm::backward) {                                                   \
-    return detail::fourier<detail::fft_kind::kind>("fft::" #name "n", x, s, over, scaling);       \
+#define KND_TRANSFORM(name, kind)                                                                  \
+  template <array_like X>                                                                          \
+  auto name(const X& x, const length& n = {}, index_t axis = -1, norm scaling = norm::backward) {  \
+    return detail::fourier<detail::fft_kind::kind>(x,                                              \
+                                                   {"fft::" #name, n.given, axis, scaling, true}); \
+  }                                                                                                \
+  template <array_like X>                                                                          \
+  auto name##2(const X& x, const shape& s = {}, const axes& over = {-2, -1},                       \
+               norm scaling = norm::backward) {                                                    \
+    return detail::fourier<detail::fft_kind::kind>(x, {"fft::" #name "2", s, over, scaling});      \
+  }                                                                                                \
+  template <array_like X>                                                                          \
+  auto name##n(const X& x, const shape& s = {}, const axes& over = axes::all(),                    \
+               norm scaling = norm::backward) {                                                    \
+    return detail::fourier<detail::fft_kind::kind>(x, {"fft::" #name "n", s, over, scaling});      \
   }
 
 KND_TRANSFORM(fft, forward)
