@@ -162,7 +162,7 @@ dlpack_ptr export_tensor(strided a, exchanged_type element) {
   hand_out(a, !read_only);
   a.where->wait();
 
-  auto* const whole = new exported{{}, std::move(a), strides};
+  auto* const whole = on_heap<exported>(1, [&] { return new exported{{}, std::move(a), strides}; });
   DLManagedTensorVersioned& managed = whole->managed;
   managed.version = {DLPACK_MAJOR_VERSION, DLPACK_MINOR_VERSION};
   managed.manager_ctx = whole;
