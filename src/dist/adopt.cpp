@@ -15,12 +15,12 @@ struct claim {
 // The blocks that the ranks say they hold, which must tile a box.
 layout_pointer claimed_layout(const team_pointer& ranks, const shape& grid, const claim& own) {
   constexpr const char* operation = "dist::adopt";
-  std::vector<claim> claims(ranks->size);
+  heap_vector<claim> claims(ranks->size);
   MPI_Allgather(&own, sizeof own, MPI_BYTE, claims.data(), sizeof own, MPI_BYTE, ranks->comm);
 
-  std::vector<cut_axis> axes = even_layout(ranks, filled(grid.size(), 0), grid)->axes;
+  heap_vector<cut_axis> axes = even_layout(ranks, filled(grid.size(), 0), grid)->axes;
   for (cut_axis& axis : axes) std::fill(axis.cuts.begin() + 1, axis.cuts.end(), -1);
-  seating seats{std::vector<int>(ranks->size, -1), {}};
+  seating seats{heap_vector<int>(ranks->size, -1), {}};
   for (int rank = 0; rank < ranks->size; ++rank) {
     const auto& [coordinates, extents] = claims[rank];
     int seat = 0;
@@ -44,7 +44,7 @@ layout_pointer claimed_layout(const team_pointer& ranks, const shape& grid, cons
   }
   for (cut_axis& axis : axes)
     std::partial_sum(axis.cuts.begin(), axis.cuts.end(), axis.cuts.begin());
-  return std::make_shared<layout>(ranks, std::make_shared<seating>(seats), std::move(axes));
+  return make_heap_shared<layout>(ranks, make_heap_shared<seating>(seats), std::move(axes));
 }
 
 }  // namespace

@@ -26,8 +26,8 @@ box intersection(const box& a, const box& b) {
   return both;
 }
 
-std::vector<box> rim(box outer, const box& inner) {
-  std::vector<box> slabs;
+heap_vector<box> rim(box outer, const box& inner) {
+  heap_vector<box> slabs;
   for (int axis = 0; axis < outer.rank(); ++axis) {
     for (const auto& [first, end] : {std::pair(outer.first[axis], inner.first[axis]),
                                      std::pair(inner.end(axis), outer.end(axis))}) {

@@ -1,8 +1,8 @@
 // Boxes of indices.
 #pragma once
 
+#include <knd/core/heap.hpp>
 #include <knd/core/shape.hpp>
-#include <vector>
 
 namespace knd::detail::mpi {
 
@@ -22,7 +22,7 @@ struct box {
 box intersection(const box& a, const box& b);
 
 /// The boxes that `outer` has around `inner`.
-std::vector<box> rim(box outer, const box& inner);
+heap_vector<box> rim(box outer, const box& inner);
 
 /// A box of an array in C order, as the runs in which its elements lie there.
 class runs {

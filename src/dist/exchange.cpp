@@ -80,7 +80,7 @@ void exchange::start() {
   // MPI knows of no queue, and a kernel may still be using any of these buffers.
   if (!where_.on_host()) where_.wait();
 
-  const auto post = [&](const std::vector<message>& messages, auto begin) {
+  const auto post = [&](const heap_vector<message>& messages, auto begin) {
     for (const message& m : messages) {
       const auto bytes = static_cast<index_t>(bytes_of(m.wire));
       for (index_t done = 0; done < bytes; done += longest_message) {

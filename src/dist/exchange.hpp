@@ -1,7 +1,7 @@
 #pragma once
 
+#include <knd/core/heap.hpp>
 #include <knd/core/strided.hpp>
-#include <vector>
 
 #include "dist/team.hpp"
 
@@ -39,8 +39,8 @@ class exchange {
   backend& where_;
   const char* operation_;
   bool through_host_;
-  std::vector<message> outgoing_, incoming_;
-  std::vector<MPI_Request> requests_;
+  heap_vector<message> outgoing_, incoming_;
+  heap_vector<MPI_Request> requests_;
 };
 
 }  // namespace knd::detail::mpi

@@ -33,7 +33,7 @@ strided run_stage(const strided& outline, const shape& over, const fft_job& job,
                   fft::norm norm) {
   const field& source = *field_of(outline);
   shape lengths;
-  std::vector<cut_axis> axes = source.blocks->axes;
+  heap_vector<cut_axis> axes = source.blocks->axes;
   for (const index_t axis : over) {
     lengths.push_back(job.lengths[static_cast<int>(axis)]);
     axes[axis] = cut_axis::evenly(job.output_extents[static_cast<int>(axis)]);

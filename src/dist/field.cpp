@@ -68,7 +68,7 @@ shape outline_strides(const shape& extents) {
 
 strided make_field(const form& agreed, strided block_with_halos) {
   strided outline(nowhere(), 1);
-  outline.memory = std::make_shared<field>(agreed, std::move(block_with_halos));
+  outline.memory = make_heap_shared<field>(agreed, std::move(block_with_halos));
   outline.data = outline.memory->data();
   outline.extents = agreed.blocks->extents;
   outline.strides = outline_strides(outline.extents);
@@ -95,7 +95,7 @@ const field& require_field(const strided& outline, const char* operation) {
 }
 
 void require_same_views(const operands& reads, const char* operation) {
-  const std::vector<operand> list = reads.list(operation);
+  const heap_vector<operand> list = reads.list(operation);
   const strided* spread = list.front().array;
   std::ostringstream views;
   for (const operand& read : list) {

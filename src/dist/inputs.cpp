@@ -62,7 +62,7 @@ strided narrowed_to(const strided& a, const box& whole, const box& at) {
 inputs::inputs(const window& result, const shape& extents, std::span<const operand> reads,
                backend& where, const char* operation)
     : messages(*result.blocks->ranks, where, operation), where_(where), operation_(operation) {
-  std::vector<window> views;
+  heap_vector<window> views;
   views.reserve(reads.size());
   for (const operand& read : reads) {
     const window& view = views.emplace_back(read, extents.size());
@@ -71,14 +71,14 @@ inputs::inputs(const window& result, const shape& extents, std::span<const opera
     }
   }
   plan_sends(result, extents, views);
-  const std::vector<piece> held = result.own_pieces(box::of(extents));
+  const heap_vector<piece> held = result.own_pieces(box::of(extents));
   if (held.empty()) return;
   interior = own = held.front().at;
   plan_receipts(reads, views);
 }
 
 // The shifts of a stencil ask a neighbour for nearly the same elements, which then travel once.
-std::size_t inputs::pack(std::vector<parcel>& listed, const field& source, const region& part) {
+std::size_t inputs::pack(heap_vector<parcel>& listed, const field& source, const region& part) {
   for (std::size_t k = 0; k < listed.size(); ++k) {
     if (listed[k].source != &source) continue;
     if (const std::optional<region> both = joined(listed[k].part, part, source.blocks->extents)) {
@@ -122,14 +122,14 @@ void inputs::plan_receipts(std::span<const operand> reads, std::span<const windo
     int peer;
     std::size_t parcel;
   };
-  std::vector<awaited> late;
+  heap_vector<awaited> late;
   parcels incoming;
   const std::set<const field*> too_narrow = past_their_halos(views, *own);
   ports_.reserve(reads.size());
   for (std::size_t k = 0; k < reads.size(); ++k) {
     const window& view = views[k];
     const strided& array = *reads[k].array;
-    std::vector<patch>& patches = ports_.emplace_back(port{reads[k].use, {}}).patches;
+    heap_vector<patch>& patches = ports_.emplace_back(port{reads[k].use, {}}).patches;
     const auto add = [&](const box& at, strided elements) {
       patches.push_back({at, view.aligned(std::move(elements), at)});
     };
@@ -185,11 +185,11 @@ void inputs::plan_receipts(std::span<const operand> reads, std::span<const windo
 }
 
 void inputs::for_each_box(const box& within, const visitor& visit) const {
-  std::vector<const patch*> chosen(ports_.size());
+  heap_vector<const patch*> chosen(ports_.size());
   cut_for(0, within, chosen, visit);
 }
 
-void inputs::cut_for(std::size_t k, const box& within, std::vector<const patch*>& chosen,
+void inputs::cut_for(std::size_t k, const box& within, heap_vector<const patch*>& chosen,
                      const visitor& visit) const {
   if (within.size() == 0) return;
   if (k < ports_.size()) {

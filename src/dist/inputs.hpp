@@ -32,7 +32,7 @@ class inputs {
     region part;
     std::optional<strided> arrived;
   };
-  using parcels = std::map<int, std::vector<parcel>>;  // for each peer
+  using parcels = std::map<int, heap_vector<parcel>>;  // for each peer
 
   struct patch {
     box at;
@@ -40,18 +40,18 @@ class inputs {
   };
   struct port {
     access use;
-    std::vector<patch> patches;
+    heap_vector<patch> patches;
   };
 
-  static std::size_t pack(std::vector<parcel>& listed, const field& source, const region& part);
+  static std::size_t pack(heap_vector<parcel>& listed, const field& source, const region& part);
   void plan_sends(const window& result, const shape& extents, std::span<const window> views);
   void plan_receipts(std::span<const operand> reads, std::span<const window> views);
-  void cut_for(std::size_t k, const box& within, std::vector<const patch*>& chosen,
+  void cut_for(std::size_t k, const box& within, heap_vector<const patch*>& chosen,
                const visitor& visit) const;
 
   backend& where_;
   const char* operation_;
-  std::vector<port> ports_;
+  heap_vector<port> ports_;
 };
 
 /// The part `at` of an array whose indices are `whole`.

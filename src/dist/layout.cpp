@@ -64,7 +64,7 @@ cut_axis cut_axis::evenly(index_t extent, int parts, int pitch) {
   return axis;
 }
 
-layout::layout(team_pointer of, std::shared_ptr<const seating> plan, std::vector<cut_axis> cut)
+layout::layout(team_pointer of, std::shared_ptr<const seating> plan, heap_vector<cut_axis> cut)
     : ranks(std::move(of)),
       axes(std::move(cut)),
       seat(plan ? plan->seat_of[ranks->rank] : ranks->rank),
@@ -82,8 +82,8 @@ layout::layout(team_pointer of, std::shared_ptr<const seating> plan, std::vector
   }
 }
 
-layout_pointer layout::with(std::vector<cut_axis> cut) const {
-  return std::make_shared<layout>(ranks, seats_, std::move(cut));
+layout_pointer layout::with(heap_vector<cut_axis> cut) const {
+  return make_heap_shared<layout>(ranks, seats_, std::move(cut));
 }
 
 int layout::home(int at) const {
@@ -114,13 +114,13 @@ shape complete_grid(const shape& extents, const shape& asked, int ranks, const c
 }
 
 layout_pointer even_layout(const team_pointer& ranks, const shape& extents, const shape& grid) {
-  std::vector<cut_axis> axes;
+  heap_vector<cut_axis> axes;
   auto pitch = static_cast<int>(element_count(grid, "dist"));
   for (int axis = 0; axis < extents.size(); ++axis) {
     const auto parts = static_cast<int>(grid[axis]);
     axes.push_back(cut_axis::evenly(extents[axis], parts, pitch /= parts));
   }
-  return std::make_shared<layout>(ranks, nullptr, std::move(axes));
+  return make_heap_shared<layout>(ranks, nullptr, std::move(axes));
 }
 
 }  // namespace knd::detail::mpi

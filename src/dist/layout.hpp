@@ -1,8 +1,8 @@
 // Which rank holds which block. Every rank knows all of it, so none has to ask another.
 #pragma once
 
+#include <knd/core/heap.hpp>
 #include <knd/dist/untyped.hpp>
-#include <vector>
 
 #include "dist/box.hpp"
 #include "dist/team.hpp"
@@ -18,22 +18,22 @@ struct cut_axis {
   int parts() const { return static_cast<int>(cuts.size()) - 1; }
   int part_of(int seat) const { return seat / pitch % parts(); }
 
-  std::vector<index_t> cuts;  // where each part starts, and then the extent
+  heap_vector<index_t> cuts;  // where each part starts, and then the extent
   int pitch;                  // from one part's seat to the next
 };
 
 /// For ranks that do not sit on the grid in C order.
 struct seating {
-  std::vector<int> rank_at, seat_of;
+  heap_vector<int> rank_at, seat_of;
 };
 
 /// Ranks that differ only in digits that no axis uses hold copies of one block.
 class layout {
  public:
-  layout(team_pointer of, std::shared_ptr<const seating> plan, std::vector<cut_axis> cut);
+  layout(team_pointer of, std::shared_ptr<const seating> plan, heap_vector<cut_axis> cut);
 
   /// The same ranks and seats.
-  std::shared_ptr<const layout> with(std::vector<cut_axis> cut) const;
+  std::shared_ptr<const layout> with(heap_vector<cut_axis> cut) const;
 
   int rank() const { return extents.size(); }
   int rank_at(int at) const { return seats_ ? seats_->rank_at[at] : at; }
@@ -43,11 +43,11 @@ class layout {
   int supplier(int reader, int block_home) const;
 
   team_pointer ranks;
-  std::vector<cut_axis> axes;
+  heap_vector<cut_axis> axes;
   shape extents, grid;
   int seat;
   box own;
-  std::vector<int> copies;  // how far from its home each copy of a block sits
+  heap_vector<int> copies;  // how far from its home each copy of a block sits
 
  private:
   std::shared_ptr<const seating> seats_;

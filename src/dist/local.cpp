@@ -9,7 +9,7 @@ namespace {
 // Of a view that this rank has no part in, nothing.
 std::optional<box> own_box(const strided& outline) {
   if (is_whole(outline)) return field_of(outline)->blocks->own;
-  const std::vector<piece> held = window(outline).own_pieces(box::of(outline.extents));
+  const heap_vector<piece> held = window(outline).own_pieces(box::of(outline.extents));
   return held.empty() ? std::nullopt : std::optional(held.front().at);
 }
 

@@ -17,11 +17,11 @@ void require_root(const team& ranks, int root, const char* operation) {
 
 // One rank holds all of at least one axis.
 form on_root(const team_pointer& ranks, const shape& extents, int root) {
-  std::vector<cut_axis> axes;
+  heap_vector<cut_axis> axes;
   for (const index_t extent : extents) axes.push_back(cut_axis::evenly(extent));
   axes[0].cuts.assign(root + 1, 0);
   axes[0].cuts.resize(ranks->size + 1, extents[0]);
-  return form::plain(std::make_shared<layout>(ranks, nullptr, std::move(axes)));
+  return form::plain(make_heap_shared<layout>(ranks, nullptr, std::move(axes)));
 }
 
 strided with_an_axis(const strided& a) { return a.rank() == 0 ? expanded(a, 0) : a; }

@@ -42,7 +42,7 @@ class reduction {
 
   // Recursive doubling. Members past a power of two hand their states in, and are told the result.
   strided merged_over_ranks(strided states) const {
-    const std::vector<int> members = group();
+    const heap_vector<int> members = group();
     const auto count = static_cast<unsigned>(members.size());
     if (count == 1 || states.size() == 0) return states;
     if (!where_.on_host() && states.size() * states.itemsize <= most_bytes_on_host) {
@@ -118,8 +118,8 @@ class reduction {
   }
 
   // The ranks that differ from this one only along the reduced axes.
-  std::vector<int> group() const {
-    std::vector<int> members{blocks_.seat};
+  heap_vector<int> group() const {
+    heap_vector<int> members{blocks_.seat};
     for (int axis = 0; axis < blocks_.rank(); ++axis) {
       if (!has_axis(mask_, axis)) continue;
       const cut_axis& cut = blocks_.axes[axis];
@@ -157,7 +157,7 @@ strided reduce(backend& where, const reduce_stages& stages, const operands& read
   strided states = work.merged_over_ranks(work.own_states(list));
 
   // The result is cut as the axes that remain were; along the others, ranks hold copies.
-  std::vector<cut_axis> axes = blocks->axes;
+  heap_vector<cut_axis> axes = blocks->axes;
   for (int axis = blocks->rank() - 1; axis >= 0; --axis) {
     if (!has_axis(mask, axis)) continue;
     axes[axis] = cut_axis::evenly(1);

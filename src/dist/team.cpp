@@ -80,7 +80,7 @@ team_pointer team_of(MPI_Comm comm, const char* operation) {
   team_pointer* kept = nullptr;
   MPI_Comm_get_attr(comm, key, static_cast<void*>(&kept), &flag);
   if (flag == 0) {
-    kept = new team_pointer(std::make_shared<team>(comm));
+    kept = new team_pointer(make_heap_shared<team>(comm));
     MPI_Comm_set_attr(comm, key, kept);
   }
   return *kept;

@@ -6,7 +6,7 @@
 namespace knd::detail::mpi {
 namespace {
 
-int part_at(const std::vector<index_t>& cuts, index_t index) {
+int part_at(const heap_vector<index_t>& cuts, index_t index) {
   return static_cast<int>(std::upper_bound(cuts.begin(), cuts.end(), index) - cuts.begin()) - 1;
 }
 
@@ -22,7 +22,7 @@ cut_axis cuts_along(const cut_axis& whole, const window::track& t) {
 
 form form_through(const window& view, const shape& extents) {
   const field& from = *view.source;
-  std::vector<cut_axis> axes;
+  heap_vector<cut_axis> axes;
   for (const index_t extent : extents) axes.push_back(cut_axis::evenly(extent));
   shape halo = filled(extents.size(), 0);
   shape slowest_first = axis_order(extents.size(), order::c);
@@ -84,13 +84,13 @@ bool window::is_rolled() const {
   return std::any_of(tracks.begin(), tracks.end(), [](const track& t) { return t.start != 0; });
 }
 
-std::vector<piece> window::cut(const box& at, bool only_own) const {
-  std::vector<piece> found;
+heap_vector<piece> window::cut(const box& at, bool only_own) const {
+  heap_vector<piece> found;
   if (at.size() > 0) cut_from(0, {at, 0}, only_own, found);
   return found;
 }
 
-void window::cut_from(int axis, piece rest, bool only_own, std::vector<piece>& found) const {
+void window::cut_from(int axis, piece rest, bool only_own, heap_vector<piece>& found) const {
   if (axis == rank) {
     found.push_back(rest);
     return;

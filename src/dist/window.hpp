@@ -31,9 +31,9 @@ class window {
   explicit window(const layout& whole);
 
   /// Cuts a box where the blocks end and where a roll wraps.
-  std::vector<piece> pieces(const box& at) const { return cut(at, false); }
+  heap_vector<piece> pieces(const box& at) const { return cut(at, false); }
   /// Those of them that this rank holds.
-  std::vector<piece> own_pieces(const box& at) const { return cut(at, true); }
+  heap_vector<piece> own_pieces(const box& at) const { return cut(at, true); }
 
   /// The array's indices for a piece. A roll of a whole axis gives the image nearest to the result,
   /// so if `is_unbroken`, any box may be given.
@@ -51,8 +51,8 @@ class window {
 
  private:
   bool has_images(int axis) const;
-  std::vector<piece> cut(const box& at, bool only_own) const;
-  void cut_from(int axis, piece rest, bool only_own, std::vector<piece>& found) const;
+  heap_vector<piece> cut(const box& at, bool only_own) const;
+  void cut_from(int axis, piece rest, bool only_own, heap_vector<piece>& found) const;
 };
 
 /// The form of a result: that of the operand which is spread over the most ranks.

@@ -60,7 +60,8 @@ void write(const strided& outline, const elementwise_kernel* kernel, const opera
   if (in->interior) in->for_each_box(*in->interior, run);
   in->messages.finish();
   if (in->own) {
-    for (const box& slab : in->interior ? rim(*in->own, *in->interior) : std::vector{*in->own}) {
+    for (const box& slab :
+         in->interior ? rim(*in->own, *in->interior) : heap_vector<box>{*in->own}) {
       in->for_each_box(slab, run);
     }
   }
