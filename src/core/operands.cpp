@@ -3,6 +3,7 @@
 #include <knd/core/lanes.hpp>
 #include <knd/core/operands.hpp>
 #include <knd/core/storage.hpp>
+#include <mutex>
 #include <utility>
 
 #include "core/recorder.hpp"
@@ -85,10 +86,11 @@ struct operands::leaf final : reader, part {
 };
 
 struct operands::pair final : part {
-  pair(const std::shared_ptr<const part>& a, std::shared_ptr<const part> b, const char* operation)
+  // Takes the two only once they are known to broadcast.
+  pair(std::shared_ptr<const part>&& a, std::shared_ptr<const part>&& b, const char* operation)
       : part(joined, a->count + b->count),
         joined(broadcast_shapes(a->extents, b->extents, operation)),
-        left(a),
+        left(std::move(a)),
         right(std::move(b)) {}
 
   void collect(heap_vector<operand>& list, const char* operation) const override {
@@ -133,7 +135,8 @@ operands& operands::operator=(operands&& other) noexcept = default;
 operands::~operands() = default;
 
 void operands::append(std::shared_ptr<const part> more, const char* operation) {
-  root_ = root_ ? make_heap_shared<const pair>(root_, std::move(more), operation) : std::move(more);
+  root_ = root_ ? make_heap_shared<const pair>(std::move(root_), std::move(more), operation)
+                : std::move(more);
 }
 
 void operands::add(const strided& array, const char* operation) {

@@ -94,7 +94,11 @@ view_owner pool::take_cached(std::size_t bytes) {
     chosen = own == blocks.rend() ? blocks.begin() : own.base() - 1;
   }
   view_owner block = std::move(chosen->block);
-  blocks.erase(chosen);
+  if (chosen + 1 == blocks.end()) {
+    blocks.pop_back();  // far quicker than erase
+  } else {
+    blocks.erase(chosen);
+  }
   usage_.cached -= bytes;
   usage_.in_use += bytes;
   usage_.peak = std::max(usage_.peak, usage_.in_use);
@@ -117,16 +121,16 @@ view_owner pool::allocate(std::size_t bytes, const char* operation) {
     block = attempt(rounded);
   }
   if (!block) block = attempt(bytes);  // an array that fits must not fail for its rounding
-  const std::lock_guard lock(mutex_);
   if (!block) {
     fail<memory_error>(operation, "cannot allocate ", bytes, " bytes in ", where_.name(),
-                       " memory, where arrays hold ", usage_.in_use, " bytes");
+                       " memory, where arrays hold ", usage().in_use, " bytes");
   }
   const std::size_t size = block->bytes.size();
   if (where_.on_host()) {
     ask_for_huge_pages(block->bytes.data(), size);
     ASAN_POISON_MEMORY_REGION(block->bytes.data(), size);
   }
+  const std::lock_guard lock(mutex_);
   usage_.in_use += size;
   usage_.peak = std::max(usage_.peak, usage_.in_use);
   return block;
@@ -160,7 +164,7 @@ std::size_t pool::cache_limit() const {
 
 // To free a View, Kokkos waits for its kernels, and a host's kernel may itself be calling knd. So
 // none is freed under the lock, and inside a parallel region the cache stays as it is.
-void pool::shrink_to(std::size_t bytes, std::unique_lock<std::mutex>& lock) {
+void pool::shrink_to(std::size_t bytes, std::unique_lock<brief_lock>& lock) {
   while (usage_.cached > bytes && !in_parallel_region()) {
     std::erase_if(idle_, [](const auto& entry) { return entry.second.empty(); });
     const auto oldest = std::min_element(idle_.begin(), idle_.end(), [](auto& a, auto& b) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <knd/core/backend.hpp>
+#include <knd/core/brief_lock.hpp>
 #include <knd/core/pool_usage.hpp>
 #include <map>
 #include <mutex>
@@ -33,10 +34,10 @@ class pool {
   view_owner allocate(std::size_t bytes, const char* operation);
   bool tracks_lanes() const;
   std::size_t cache_limit() const;
-  void shrink_to(std::size_t bytes, std::unique_lock<std::mutex>& lock);
+  void shrink_to(std::size_t bytes, std::unique_lock<brief_lock>& lock);
 
   backend& where_;
-  mutable std::mutex mutex_;
+  mutable brief_lock mutex_;
   std::map<std::size_t, std::deque<idle_block>> idle_;  // by size, the oldest first
   pool_usage usage_;
   std::optional<std::size_t> limit_;

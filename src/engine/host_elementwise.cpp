@@ -95,7 +95,9 @@ void copy_on_host(backend& where, const iteration& loops, const char* label) {
   }
   const per_axis tile = choose_tile(loops, 1, 16384);
   const box_grid grid(loops, tile);
-  share_out(where, label, grid.count(), 2 * loops.size(), [&](index_t first, index_t last) {
+  const bool is_memcpy = is_direct(to) && is_direct(from) && loops.extent[0] >= 4 * shortest_row;
+  const index_t cost = is_memcpy ? loops.size() * to.itemsize / 8 : 2 * loops.size();
+  share_out(where, label, grid.count(), cost, [&](index_t first, index_t last) {
     box part;
     for (index_t i = first; i < last; ++i) {
       grid.locate(i, part);

@@ -17,6 +17,7 @@ namespace {
 constexpr index_t wanted_tasks = 256;  // enough to balance the threads of any one machine
 constexpr index_t longest_chain = 64;  // rows folded into one state before a pairwise join
 constexpr index_t widest_abreast = 512;
+constexpr index_t box_bytes_in_place = 65536, staged_box_bytes = 32768;
 
 struct layout {
   per_axis tile;
@@ -60,7 +61,8 @@ layout lay_out(iteration& loops, const reduce_kernel& kernel) {
   const index_t widest =
       std::max(kernel.value_size, has_axis(plan.reduced, 0) ? 1 : kernel.state_size / 2);
   const auto tile_of = [&](bool reads_in_place) {
-    const index_t bytes = kernel.values.row == nullptr && reads_in_place ? 65536 : 32768;
+    const index_t bytes =
+        kernel.values.row == nullptr && reads_in_place ? box_bytes_in_place : staged_box_bytes;
     return choose_tile(loops, 1, std::max<index_t>(bytes / widest, 64));
   };
   if (!has_axis(plan.reduced, 0) && has_axis(plan.reduced, 1)) {
@@ -191,11 +193,11 @@ class folder {
     std::copy_n(into, states_ * kernel_.state_size, states);
   }
 
-  void fold_abreast(const std::byte* values, index_t length) {
+  void fold_abreast(const std::byte* values, index_t length, index_t ahead) {
     while (length > 0) {
       const index_t count = std::min(length, width() - column_);
-      kernel_.fold_columns(kernel_.reducer, abreast_ + column_ * kernel_.state_size, values, count,
-                           0);
+      kernel_.fold_columns(kernel_.reducer, abreast_ + column_ * kernel_.state_size,
+                           {values, count, 0, 0, ahead});
       column_ = column_ + count == width() ? 0 : column_ + count;
       values += count * kernel_.value_size;
       length -= count;
@@ -217,21 +219,42 @@ class folder {
     rows_.redirect(0, reinterpret_cast<std::uintptr_t>(states), state_stride_.data());
     const int last = loops_.port_count() - 1;
     const index_t step = kernel_.indexed ? loops_.at(last).stride[0] : 0;
+    const auto terms_at = [&](std::byte* const* at, index_t length) {
+      return term_rows{at[1], length, kernel_.indexed ? reinterpret_cast<index_t>(at[last]) : 0,
+                       step};
+    };
+    if (!evaluate_ && !rows_.stages_from_memory()) {
+      rows_.for_each_stack(part_, [&](std::byte* const* at, index_t length, index_t count) {
+        term_rows terms = terms_at(at, length);
+        terms.ahead = rows_.distance_ahead(1);
+        terms.count = count;
+        terms.pitch = rows_.pitch(1);
+        terms.state_pitch = rows_.pitch(0);
+        terms.position_pitch = kernel_.indexed ? rows_.pitch(last) : 0;
+        fold_terms(at[0], terms);
+      });
+      return;
+    }
     rows_.for_each_row(part_, [&](std::byte* const* at, index_t length) {
+      term_rows terms = terms_at(at, length);
       if (evaluate_) {
-        std::copy_n(at + 1, value_ports_.size() - 1, value_ports_.begin() + 1);
+        for (std::size_t k = 1; k < value_ports_.size(); ++k) value_ports_[k] = at[k];
         (*evaluate_)(value_ports_.data(), length);
+        terms.values = value_ports_[0];
       }
-      const std::byte* const values = evaluate_ ? value_ports_[0] : at[1];
-      const index_t position = kernel_.indexed ? reinterpret_cast<index_t>(at[last]) : 0;
-      if (abreast_ != nullptr) {
-        fold_abreast(values, length);
-      } else if (plan_.rows_are_terms) {
-        kernel_.fold_row(kernel_.reducer, at[0], values, length, position, step);
-      } else {
-        kernel_.fold_columns(kernel_.reducer, at[0], values, length, position);
-      }
+      fold_terms(at[0], terms);
     });
+  }
+
+  void fold_terms(std::byte* states, const term_rows& terms) {
+    if (abreast_ == nullptr) {
+      (plan_.rows_are_terms ? kernel_.fold_rows : kernel_.fold_columns)(kernel_.reducer, states,
+                                                                        terms);
+      return;
+    }
+    for (index_t r = 0; r < terms.count; ++r) {
+      fold_abreast(terms.values + r * terms.pitch, terms.size, terms.ahead);
+    }
   }
 
   const reduce_kernel& kernel_;
@@ -251,10 +274,38 @@ class folder {
   index_t column_ = 0;            // the one of them that takes the next term
 };
 
+// Whether the kernel reads an array's rows where they lie, which takes few cycles for each term.
+bool folds_in_place(const reduce_kernel& kernel, const iteration& loops) {
+  return kernel.values.row == nullptr && loops.at(1).what == port::role::memory &&
+         loops.at(1).stride[0] == kernel.value_size && loops.rotations.empty();
+}
+
+// Such work would spend longer on its boxes than on its terms.
+bool is_one_short_row(const reduce_kernel& kernel, const iteration& loops) {
+  return loops.rank == 1 && loops.at(0).stride[0] == 0 && folds_in_place(kernel, loops) &&
+         loops.extent[0] * kernel.value_size <= box_bytes_in_place;
+}
+
+void fold_one_row(const reduce_kernel& kernel, const iteration& loops, const strided& result,
+                  index_t count) {
+  const port& positions = loops.ports.back();
+  const term_rows row{address(loops.at(1).base), loops.extent[0],
+                      kernel.indexed ? static_cast<index_t>(positions.base) : 0,
+                      positions.stride[0]};
+  share_out(*result.where, kernel.values.label, 1, 0, [&](index_t /*first*/, index_t /*last*/) {
+    scratch memory;
+    std::byte* const state = memory.bytes(kernel.state_size);
+    kernel.clear(kernel.reducer, state, 1);
+    kernel.fold_rows(kernel.reducer, state, row);
+    kernel.finish(kernel.reducer, result.data, state, 1, count);
+  });
+}
+
 }  // namespace
 
 void reduce_on_host(const reduce_kernel& kernel, iteration& loops, const strided& result,
                     index_t count) {
+  if (is_one_short_row(kernel, loops)) return fold_one_row(kernel, loops, result, count);
   const layout plan = lay_out(loops, kernel);
   const box_grid outputs(loops, plan.tile, ~plan.reduced);
   const index_t term_boxes = box_grid(loops, plan.tile, plan.reduced).count();
@@ -265,7 +316,9 @@ void reduce_on_host(const reduce_kernel& kernel, iteration& loops, const strided
       std::max<index_t>(std::min(wanted_tasks / outputs.count(), term_boxes / least_boxes), 1);
   const index_t box_bytes = ceil_div(plan.outputs_per_box * kernel.state_size, 64) * 64;
   const index_t tasks = outputs.count() * splits;
-  const index_t cost = loops.size() * (loops.port_count() - 1);
+  const bool is_quick = folds_in_place(kernel, loops) && loops.extent[0] >= 4 * shortest_row;
+  const index_t cost =
+      is_quick ? loops.size() * kernel.state_size / 16 : loops.size() * (loops.port_count() - 1);
 
   std::optional<strided> partials;
   if (splits > 1) partials = allocate(host_backend(), 1, shape(tasks * box_bytes), "reduce");

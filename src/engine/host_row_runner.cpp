@@ -18,19 +18,18 @@ row_runner::row_runner(const elementwise_kernel& kernel, std::span<const port> p
   spare_ = memory.bytes(bytes);
 }
 
-// The last granule overlaps the one before it. A row shorter than one granule is repeated,
-// so that the kernel meets no value that the user did not give it.
+// Computes the last granule aside: in place, it must be read before the body is written, and
+// written after it is read. A shorter row is repeated, so that the kernel meets only the user's
+// values.
 void row_runner::run_with_tail(std::byte* const* at, index_t length) {
   const index_t granule = kernel_.granule;
   const index_t start = std::max<index_t>(length - granule, 0);
   const bool padded = length < granule;
-  // In place, the tail must be read before the body is written, and written after it is read.
-  const bool aside = padded || in_place_;
   std::byte* spare = spare_;
   for (std::size_t k = 0; k < ports_.size(); ++k) {
     const index_t size = ports_[k].itemsize;
     tail_[k] = at[k] + start * size;
-    if (k < outputs_ ? !aside : !padded) continue;
+    if (k >= outputs_ && !padded) continue;
     tail_[k] = std::exchange(spare, spare + ceil_div(size * granule, 64) * 64);
     if (k < outputs_) continue;
     std::memcpy(tail_[k], at[k], static_cast<std::size_t>(length * size));
@@ -39,10 +38,9 @@ void row_runner::run_with_tail(std::byte* const* at, index_t length) {
                   static_cast<std::size_t>(std::min(filled, granule - filled) * size));
     }
   }
-  if (aside) kernel_.row(kernel_.node, tail_, granule);
+  kernel_.row(kernel_.node, tail_, granule);
   if (!padded) kernel_.row(kernel_.node, at, length & -granule);
-  if (!aside) kernel_.row(kernel_.node, tail_, granule);
-  for (std::size_t k = 0; aside && k < outputs_; ++k) {
+  for (std::size_t k = 0; k < outputs_; ++k) {
     const index_t size = ports_[k].itemsize;
     std::memcpy(at[k] + start * size, tail_[k], static_cast<std::size_t>((length - start) * size));
   }

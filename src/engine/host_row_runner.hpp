@@ -7,7 +7,7 @@
 
 namespace knd::detail {
 
-/// Runs an elementwise kernel over rows of any length, although the kernel takes whole granules.
+/// Runs an elementwise kernel over rows of any length, in place too.
 class row_runner {
  public:
   /// `ports` are the kernel's: `outputs` of them first.
@@ -15,7 +15,7 @@ class row_runner {
              bool in_place, scratch& memory);
 
   void operator()(std::byte* const* at, index_t length) {
-    if ((length & (kernel_.granule - 1)) == 0) {
+    if ((length & (kernel_.granule - 1)) == 0 || (length > kernel_.granule && !in_place_)) {
       kernel_.row(kernel_.node, at, length);
     } else {
       run_with_tail(at, length);

@@ -19,7 +19,8 @@ constexpr index_t round_pitch = 512;
 // Scattered reads wait on the last-level cache too.
 constexpr index_t most_cached_bytes = index_t{32} << 20, most_scattered_bytes = index_t{4} << 20;
 constexpr index_t bytes_in_flight = 2048;  // a run's, over all the ports that prefetch
-constexpr index_t prefetch_bytes = 3072;
+constexpr index_t prefetch_bytes = 3072,
+                  lone_prefetch_bytes = 8192;  // for one port of several, or alone
 constexpr index_t stencil_reach = index_t{1} << 20;
 
 constexpr index_t crossing_run_bytes = 1024;
@@ -85,11 +86,12 @@ bool is_dense_in_rows(const port& p, const iteration& loops, const per_axis& til
 }
 
 // How far a port's address is from where it will be soon; 0 if it stays in the cache.
-index_t distance_ahead(const port& p, const per_axis& tile, int depth, int rank) {
+index_t distance_to_prefetch(const port& p, const per_axis& tile, int depth, int rank,
+                             index_t bytes) {
   const index_t row_bytes = volume(tile, depth) * p.itemsize;
   if (depth < rank && p.stride[depth] == 0) return 0;
-  if (depth == rank || tile[depth] == 1 || row_bytes >= 2 * prefetch_bytes) return prefetch_bytes;
-  return ceil_div(prefetch_bytes, row_bytes) * p.stride[depth];
+  if (depth == rank || tile[depth] == 1 || row_bytes >= 2 * bytes) return bytes;
+  return ceil_div(bytes, row_bytes) * p.stride[depth];
 }
 
 }  // namespace
@@ -161,6 +163,9 @@ box_rows::box_rows(const iteration& loops, const per_axis& tile, int depth, int 
       at_(memory.items<std::byte*>(ports_)),
       run_at_(memory.items<std::byte*>(ports_)) {
   const bool large = comes_from_memory(loops);
+  const index_t lead = std::ranges::count(loops.ports, port::role::memory, &port::what) == 1
+                           ? lone_prefetch_bytes
+                           : prefetch_bytes;
   auto next = loops.rotations.begin();
   for (int k = 0; k < ports_; ++k) {
     const port& p = loops.at(k);
@@ -179,7 +184,7 @@ box_rows::box_rows(const iteration& loops, const per_axis& tile, int depth, int 
 
     const bool fetches =
         large && p.what == port::role::memory && !staged && !follows_another(loops, k, outputs);
-    c.ahead = fetches ? distance_ahead(p, tile, depth, loops.rank) : 0;
+    c.ahead = fetches ? distance_to_prefetch(p, tile, depth, loops.rank, lead) : 0;
     if (!staged && c.rotations.empty()) continue;
     const index_t bytes = volume(tile, loops.rank) * p.itemsize;
     c.buffer = memory.bytes(bytes + bytes / round_pitch * cache_line);

@@ -48,27 +48,29 @@ class box_rows {
   /// Calls `visit(ports, length)` for each row of the box, or for each run of a row.
   template <class Visit>
   void for_each_row(const box& part, Visit&& visit) {
-    index_t length = 1;
-    for (int axis = 0; axis < depth_; ++axis) length *= part.extent[axis];
-    const int rank = loops_.rank;
-    per_axis position;
-    std::fill_n(position.begin(), rank, 0);
-    for (int axis = 0; axis < rank;) {
+    const index_t length = row_length(part);
+    for_each_position(part, depth_, [&] {
       if (run_ == 0) visit(at_, length);
       for (index_t first = 0, run = 0; run_ > 0 && first < length; first += run) {
         run = length - first < longest_run() ? length - first : run_;
         start_run(first, run, length);
         visit(run_at_, run);
       }
-      for (axis = depth_; axis < rank; ++axis) {
-        if (part.extent[axis] == 1) continue;
-        const bool wraps = ++position[axis] == part.extent[axis];
-        advance(axis, wraps ? 1 - part.extent[axis] : 1);
-        if (!wraps) break;
-        position[axis] = 0;
-      }
-    }
+    });
   }
+
+  /// Calls `visit(ports, length, rows)` for each stack of whole rows, which lie `pitch` apart. It
+  /// prefetches nothing: the visitor does, at `distance_ahead`.
+  template <class Visit>
+  void for_each_stack(const box& part, Visit&& visit) {
+    const index_t length = row_length(part);
+    const index_t rows = depth_ < loops_.rank ? part.extent[depth_] : 1;
+    for_each_position(part, depth_ + 1, [&] { visit(at_, length, rows); });
+  }
+  index_t pitch(int port_index) const {
+    return depth_ < loops_.rank ? cursors_[port_index].stride[depth_] : 0;
+  }
+  index_t distance_ahead(int port_index) const { return cursors_[port_index].ahead; }
 
  private:
   struct cursor {
@@ -85,6 +87,27 @@ class box_rows {
     index_t pace;  // its lines for each 1024 elements of this box, or 0
   };
 
+  index_t row_length(const box& part) const {
+    index_t length = 1;
+    for (int axis = 0; axis < depth_; ++axis) length *= part.extent[axis];
+    return length;
+  }
+  template <class Visit>
+  void for_each_position(const box& part, int first_axis, Visit visit) {
+    const int rank = loops_.rank;
+    per_axis position;
+    std::fill_n(position.begin(), rank, 0);
+    for (int axis = 0; axis < rank;) {
+      visit();
+      for (axis = first_axis; axis < rank; ++axis) {
+        if (part.extent[axis] == 1) continue;
+        const bool wraps = ++position[axis] == part.extent[axis];
+        advance(axis, wraps ? 1 - part.extent[axis] : 1);
+        if (!wraps) break;
+        position[axis] = 0;
+      }
+    }
+  }
   void advance(int axis, index_t steps) {
     for (int k = 0; k < ports_; ++k) {
       at_[k] = address(

@@ -164,10 +164,10 @@ class piece {
       if (pitch > 1) {
         std::fill_n(states, columns_, reducer.identity());
         for (index_t i = 0; i < length_; ++i) {
-          reduce_loops<Reducer>::fold_columns(&reducer, states, values + i * pitch, columns_, i);
+          fold_across(reducer, states, {values + i * pitch, columns_, i});
         }
       } else if (length_ >= shortest_row) {
-        *states = fold_in_lanes(reducer, values, length_);
+        *states = fold_in_lanes(reducer, {values, length_});
       } else {
         auto state = reducer.identity();
         for (index_t i = 0; i < length_; ++i) reducer.absorb(state, values[i], i);

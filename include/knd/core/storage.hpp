@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <knd/core/backend.hpp>
-#include <mutex>
+#include <knd/core/brief_lock.hpp>
 
 namespace knd::detail {
 
@@ -12,7 +12,7 @@ struct reader;
 
 /// The lazy expressions that read some memory, so that a write can mark them stale.
 struct reader_list {
-  std::mutex mutex;
+  brief_lock mutex;
   reader* first = nullptr;
 };
 

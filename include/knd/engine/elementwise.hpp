@@ -42,14 +42,19 @@ struct elementwise_loop {
         return elementwise_loop<std::remove_const_t<decltype(simpler)>>::row(&simpler, port, count);
       }
     }
+    // One by one: the caller has just stored them so, and a wider load would wait for all its
+    // stores.
     std::byte* at[ports];
-    std::memcpy(static_cast<void*>(at), static_cast<const void*>(port), sizeof at);
-    count &= -index_t{granule};
+    for (int k = 0; k < ports; ++k) at[k] = static_cast<std::byte* const volatile*>(port)[k];
     if constexpr (out::count == 0) {
       for (index_t i = 0; i < count; ++i) element(node, at, i);
     } else {
+      for (index_t first = 0, length = count;; first = count - granule, length = granule) {
+        length &= -index_t{granule};
 #pragma omp simd
-      for (index_t i = 0; i < count; ++i) element(node, at, i);
+        for (index_t i = 0; i < length; ++i) element(node, at, first + i);
+        if (first + length == count) return;
+      }
     }
   }
 };

@@ -31,7 +31,8 @@ struct elementwise_kernel {
   const char* label;
   const void* node;
 
-  /// Host: evaluates `count` dense elements; `count` is a multiple of `granule`.
+  /// Host: evaluates `count` dense elements, at least `granule`. If that is no multiple of it, the
+  /// last granule overlaps the one before it, so the outputs must not be among the inputs.
   void (*row)(const void* node, std::byte* const* ports, index_t count);
   int granule;
 
@@ -59,6 +60,16 @@ struct reduce_plan {
   index_t split_stride;  // outputs in each split's row of partial states; 0 to write results
 };
 
+/// Host: `count` dense rows of `size` terms. Distances are in bytes.
+struct term_rows {
+  const std::byte* values;
+  index_t size;
+  index_t first = 0, step = 0;  // the first term's position, and from one term's to the next's
+  index_t ahead = 0;            // from a term to the memory that is prefetched when it is read
+  index_t count = 1;
+  index_t pitch = 0, state_pitch = 0, position_pitch = 0;  // from row to row
+};
+
 struct reduce_kernel {
   struct device_pass {
     void (*launch)(const reduce_kernel& kernel, const reduce_plan& plan);
@@ -73,11 +84,9 @@ struct reduce_kernel {
   void (*clear)(const void* reducer, void* states, index_t n);
   void (*finish)(const void* reducer, void* results, const void* states, index_t n, index_t count);
 
-  // Host: n terms into one state; one term into each of n states; n states into n others.
-  void (*fold_row)(const void* reducer, void* state, const void* values, index_t n, index_t first,
-                   index_t step);
-  void (*fold_columns)(const void* reducer, void* states, const void* values, index_t n,
-                       index_t position);
+  // Host: each row into one state; each term of a row into a state of its own; n states into n.
+  void (*fold_rows)(const void* reducer, std::byte* states, const term_rows& rows);
+  void (*fold_columns)(const void* reducer, std::byte* states, const term_rows& rows);
   void (*merge)(const void* reducer, void* states, const void* more, index_t n);
 
   // Device: a thread to an output; teams over terms; teams over an earlier pass's states.

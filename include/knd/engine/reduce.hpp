@@ -5,7 +5,8 @@
 //   absorb(s, x, position)   adds a term to s
 //   merge(s, t)              adds state t to s; terms and states arrive in no particular order
 //   finish(s, count)         the result of `count` terms
-//   fold(x, n, first, step)  optional: the state of a dense row, for the host to vectorise
+//   fold(row)                optional: the state of a term_row, for the host to vectorise
+//   fold_across(states, row) optional: the same, for a row that has one term of each state
 //   extreme, ties(x, y)      optional: only terms that tie with this reducer's result can matter
 #pragma once
 
@@ -37,7 +38,7 @@ reduce_kernel reduce_kernel_for(const char* label, const Node& node, const Reduc
     if constexpr (!std::is_same_v<Node, leaf<typename Reducer::input>>) {
       kernel.values = kernel_for<Space>(label, node);
     }
-    kernel.fold_row = &loops::fold_row;
+    kernel.fold_rows = &loops::fold_rows;
     kernel.fold_columns = &loops::fold_columns;
     kernel.merge = &loops::merge;
   } else {

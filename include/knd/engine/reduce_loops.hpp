@@ -7,46 +7,90 @@
 
 namespace knd::detail {
 
-/// Folds a dense row in independent lanes, which vectorise and keep each chain of sums short.
-template <class Reducer>
-typename Reducer::state fold_in_lanes(const Reducer& reducer, const typename Reducer::input* values,
-                                      index_t n, index_t first = 0, index_t step = 0) {
-  using state = typename Reducer::state;
-  constexpr int lanes = sizeof(state) <= 2 ? 64 : sizeof(state) <= 8 ? 32 : 8;
-  if (n < lanes) {
-    state total = reducer.identity();
-    for (index_t i = 0; i < n; ++i) reducer.absorb(total, read(values, i), first + i * step);
-    return total;
+/// One of term_rows.
+template <class T>
+struct term_row {
+  T operator[](index_t i) const { return read(values, i); }
+  index_t position(index_t i) const { return first + i * step; }
+  term_row part(index_t start, index_t count) const {
+    return {values + start, count, position(start), step, ahead};
   }
-  state lane[lanes];
+
+  /// A loop calls this as it reads terms [start, start + count). Prefetches that came all at once
+  /// would fill the processor's queue, and the arithmetic would wait behind them.
+  void prefetch_for(index_t start, index_t count) const {
+    const auto later =
+        reinterpret_cast<std::uintptr_t>(values + start) + static_cast<std::uintptr_t>(ahead);
+    for (std::size_t byte = 0; byte < static_cast<std::size_t>(count) * sizeof(T); byte += 64) {
+      __builtin_prefetch(reinterpret_cast<const void*>(later + byte));
+    }
+  }
+
+  const T* values;
+  index_t size;
+  index_t first = 0, step = 0, ahead = 0;
+};
+
+template <class State>
+inline constexpr int lanes_for = sizeof(State) <= 2   ? 64
+                                 : sizeof(State) <= 8 ? 32
+                                                      : 8;
+
+/// Folds a row in independent lanes, which vectorise and keep each chain of sums short. Its terms
+/// belong to one result, or to two in turn.
+template <int Results, int Lanes, class Reducer>
+Kokkos::Array<typename Reducer::state, Results> fold_interleaved(
+    const Reducer& reducer, const term_row<typename Reducer::input> row) {
+  using state = typename Reducer::state;
+  const index_t n = row.size;
+  Kokkos::Array<state, Results> totals;
+  if (n < Lanes) {
+    for (int k = 0; k < Results; ++k) totals[k] = reducer.identity();
+    for (index_t i = 0; i < n; i += Results) {
+      for (int k = 0; k < Results; ++k) reducer.absorb(totals[k], row[i + k], row.position(i + k));
+    }
+    return totals;
+  }
+  state lane[Lanes];
   for (state& s : lane) s = reducer.identity();
   const auto absorb = [&](index_t start, int width) {
+    row.prefetch_for(start, Lanes);
 #pragma omp simd
     for (int k = 0; k < width; ++k)
-      reducer.absorb(lane[k], read(values, start + k), first + (start + k) * step);
+      reducer.absorb(lane[k], read(row.values, start + k), row.position(start + k));
   };
   index_t i = 0;
-  for (; i + lanes <= n; i += lanes) absorb(i, lanes);
-  const int rest = static_cast<int>(n - i) & (lanes - 1);
+  for (; i + Lanes <= n; i += Lanes) absorb(i, Lanes);
+  const int rest = static_cast<int>(n - i) & (Lanes - 1);
   if constexpr (!std::is_arithmetic_v<state>) {
     absorb(i, rest);
   } else if (rest > 0) {
     // A whole pass that overlaps the one before it, since a scalar one would stall the vectors.
+    row.prefetch_for(i, Lanes);
 #pragma omp simd
-    for (int k = 0; k < lanes; ++k) {
+    for (int k = 0; k < Lanes; ++k) {
       state s = lane[k];
-      reducer.absorb(s, read(values, n - lanes + k), first + (n - lanes + k) * step);
-      lane[k] = choose(k >= lanes - rest, s, lane[k]);
+      reducer.absorb(s, row[n - Lanes + k], row.position(n - Lanes + k));
+      lane[k] = choose(k >= Lanes - rest, s, lane[k]);
     }
   }
   const auto halve = [&](int width) {
 #pragma omp simd
     for (int k = 0; k < width; ++k) reducer.merge(lane[k], lane[k + width]);
   };
-  if constexpr (lanes > 32) halve(32);
-  if constexpr (lanes > 8) halve(16), halve(8);
-  halve(4), halve(2), halve(1);
-  return lane[0];
+  if constexpr (Lanes > 32) halve(32);
+  if constexpr (Lanes > 16) halve(16);
+  if constexpr (Lanes > 8) halve(8);
+  halve(4), halve(2);
+  if constexpr (Results == 1) halve(1);
+  for (int k = 0; k < Results; ++k) totals[k] = lane[k];
+  return totals;
+}
+
+template <class Reducer, int Lanes = lanes_for<typename Reducer::state>>
+typename Reducer::state fold_in_lanes(const Reducer& reducer,
+                                      const term_row<typename Reducer::input>& row) {
+  return fold_interleaved<1, Lanes>(reducer, row)[0];
 }
 
 /// The place of the first element of a dense row that passes a test, or of the last; n if none
@@ -71,6 +115,31 @@ index_t first_where(const T* row, index_t n, bool backwards, Test test) {
   return n;
 }
 
+/// The state of a row, by the reducer's own loop if it has one.
+template <class Reducer>
+typename Reducer::state fold_row(const Reducer& reducer,
+                                 const term_row<typename Reducer::input>& row) {
+  if constexpr (requires { reducer.fold(row); }) {
+    return reducer.fold(row);
+  } else {
+    return fold_in_lanes(reducer, row);
+  }
+}
+
+/// Adds each term of a row to a state of its own. All of them have the row's first position.
+template <class Reducer>
+void fold_across(const Reducer& reducer, typename Reducer::state* states,
+                 const term_row<typename Reducer::input> row) {
+  constexpr index_t run = ceil_div(sizeof(*states) > 8 ? 2048 : 256, sizeof(*row.values));
+  const index_t most = row.ahead == 0 ? row.size : run;
+  for (index_t start = 0; start < row.size; start += most) {
+    const index_t end = Kokkos::min(start + most, row.size);
+    if (row.ahead != 0) row.prefetch_for(start, run);
+#pragma omp simd
+    for (index_t i = start; i < end; ++i) reducer.absorb(states[i], read(row.values, i), row.first);
+  }
+}
+
 template <class Reducer>
 struct reduce_loops {
   using input = typename Reducer::input;
@@ -91,23 +160,31 @@ struct reduce_loops {
     for (index_t i = 0; i < n; ++i) out[i] = self(reducer).finish(in[i], count);
   }
 
-  [[gnu::flatten]] static void fold_row(const void* erased, void* into, const void* values,
-                                        index_t n, index_t first, index_t step) {
-    const Reducer& reducer = self(erased);
-    const auto* const row = static_cast<const input*>(values);
-    if constexpr (requires { reducer.fold(row, n, first, step); }) {
-      reducer.merge(*static_cast<state*>(into), reducer.fold(row, n, first, step));
-    } else {
-      reducer.merge(*static_cast<state*>(into), fold_in_lanes(reducer, row, n, first, step));
+  template <class Fold>
+  static void for_rows(std::byte* states, const term_rows& rows, Fold fold) {
+    for (index_t r = 0; r < rows.count; ++r) {
+      fold(reinterpret_cast<state*>(states + r * rows.state_pitch),
+           term_row<input>{reinterpret_cast<const input*>(rows.values + r * rows.pitch), rows.size,
+                           rows.first + r * rows.position_pitch, rows.step, rows.ahead});
     }
   }
 
-  static void fold_columns(const void* reducer, void* states, const void* values, index_t n,
-                           index_t position) {
-    auto* const into = static_cast<state*>(states);
-    const auto* const row = static_cast<const input*>(values);
-#pragma omp simd
-    for (index_t i = 0; i < n; ++i) self(reducer).absorb(into[i], read(row, i), position);
+  [[gnu::flatten]] static void fold_rows(const void* reducer, std::byte* states,
+                                         const term_rows& rows) {
+    for_rows(states, rows, [&](state* into, const term_row<input>& row) {
+      self(reducer).merge(*into, fold_row(self(reducer), row));
+    });
+  }
+
+  [[gnu::flatten]] static void fold_columns(const void* reducer, std::byte* states,
+                                            const term_rows& rows) {
+    for_rows(states, rows, [&](state* into, const term_row<input>& row) {
+      if constexpr (requires { Reducer::fold_across(into, row); }) {
+        Reducer::fold_across(into, row);
+      } else {
+        fold_across(self(reducer), into, row);
+      }
+    });
   }
 
   static void merge(const void* reducer, void* states, const void* more, index_t n) {

@@ -61,7 +61,7 @@ struct scan_loops {
     const auto* const in = static_cast<const value*>(values);
     auto* const totals = static_cast<state*>(states);
     if (block.pitch == 1) {
-      *totals = fold_in_lanes(reducer, in, block.rows);
+      *totals = fold_in_lanes(reducer, {in, block.rows});
       return;
     }
     const index_t end = block.rows * block.pitch;

@@ -23,13 +23,11 @@ struct converting_reducer {
   }
   KOKKOS_FORCEINLINE_FUNCTION void merge(state& s, const state& t) const { inner.merge(s, t); }
 
-  state fold(const T* row, index_t n, index_t first, index_t step) const {
+  state fold(const term_row<T>& row) const {
     if constexpr (std::is_same_v<T, typename Reducer::input>) {
-      state s = identity();
-      reduce_loops<Reducer>::fold_row(&inner, &s, row, n, first, step);
-      return s;
+      return fold_row(inner, row);
     } else {
-      return fold_in_lanes(*this, row, n, first, step);
+      return fold_in_lanes(*this, row);
     }
   }
 
@@ -57,9 +55,7 @@ struct joint_reducer<T, std::index_sequence<I...>, Reducers...> {
     return {{get<I>(parts).inner.finish(get<I>(s), count)}...};
   }
   /// The row stays in the cache while each runs its own vector loop over it.
-  state fold(const T* row, index_t n, index_t first, index_t step) const {
-    return {{get<I>(parts).fold(row, n, first, step)}...};
-  }
+  state fold(const term_row<T>& row) const { return {{get<I>(parts).fold(row)}...}; }
 
   template <class Space>
   static auto separate(const strided& results) {

@@ -27,10 +27,14 @@ detail::array_of<X> copy(const X& x) {
 template <array_like X>
 detail::array_of<X> copy(const X& x, order layout) {
   using space = typename X::space_type;
-  detail::array_of<X> result(detail::allocate(
-      detail::backend_of<space>(), sizeof(detail::value_t<X>), x.shape(), "copy", layout));
-  result.assign(x);
-  return result;
+  if constexpr (detail::is_array<X>) {
+    return detail::array_of<X>(detail::copy_of(x.untyped(), detail::backend_of<space>(), layout));
+  } else {
+    detail::array_of<X> result(detail::allocate(
+        detail::backend_of<space>(), sizeof(detail::value_t<X>), x.shape(), "copy", layout));
+    result.assign(x);
+    return result;
+  }
 }
 
 /// A copy on every back end.

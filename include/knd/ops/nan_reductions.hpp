@@ -17,7 +17,7 @@ struct nan_as {
 };
 
 template <class T>
-struct sum_of_numbers : sum_reducer<T> {
+struct sum_of_numbers : monoid_reducer<T, wide_t<T>, T, addition> {
   KOKKOS_FORCEINLINE_FUNCTION void absorb(wide_t<T>& s, const T& x, index_t /*position*/) const {
     this->merge(s, convert<wide_t<T>>(nan_as<0>{}(x)));
   }
@@ -50,11 +50,12 @@ struct nanmean_reducer {
     return convert<T>(s.sum / s.count);
   }
 
-  state fold(const T* row, index_t n, index_t /*first*/, index_t /*step*/) const {
+  state fold(const term_row<T>& row) const {
+    const auto sum = fold_in_lanes(nansum_reducer<T>{}, row);
     int count = 0;  // a row fits the cache
 #pragma omp simd reduction(+ : count)
-    for (index_t i = 0; i < n; ++i) count += scalar::is_nan(row[i]) ? 0 : 1;
-    return {fold_in_lanes(nansum_reducer<T>{}, row, n), static_cast<double>(count)};
+    for (index_t i = 0; i < row.size; ++i) count += scalar::is_nan(row[i]) ? 0 : 1;
+    return {sum, static_cast<double>(count)};
   }
 };
 
@@ -88,9 +89,9 @@ struct nan_position_reducer : position_reducer<T, Monoid> {
     base::absorb(s, choose(skipped, s.value, x), choose(skipped, s.position, position));
   }
 
-  state fold(const T* row, index_t n, index_t first, index_t step) const {
-    const T best = fold_in_lanes(extreme{}, row, n);
-    return scalar::is_nan(best) ? this->identity() : base::find(best, row, n, first, step);
+  state fold(const term_row<T>& row) const {
+    const state best = base::seek(extreme{}, row);
+    return scalar::is_nan(best.value) ? this->identity() : best;
   }
 };
 

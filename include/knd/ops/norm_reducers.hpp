@@ -57,9 +57,9 @@ struct scaled_norm_reducer {
   }
 
   /// Most rows need no scaling, as their plain sum shows.
-  state fold(const T* row, index_t n, index_t /*first*/, index_t /*step*/) const {
-    const double plain = fold_in_lanes(plain_norm_reducer<T>{}, row, n);
-    return plain > 0x1p-900 && plain < 0x1p960 ? state{0, plain, 0} : fold_in_lanes(*this, row, n);
+  state fold(const term_row<T>& row) const {
+    const double plain = fold_in_lanes(plain_norm_reducer<T>{}, row);
+    return plain > 0x1p-900 && plain < 0x1p960 ? state{0, plain, 0} : fold_in_lanes(*this, row);
   }
 };
 
@@ -112,9 +112,9 @@ struct logsumexp_reducer {
     T base;
   };
 
-  state fold(const T* row, index_t n, index_t /*first*/, index_t /*step*/) const {
-    const T base = fold_in_lanes(extreme_reducer<T, greatest>{}, row, n);
-    return {base, fold_in_lanes(weights{{}, base}, row, n)};
+  state fold(const term_row<T>& row) const {
+    const T base = fold_in_lanes(extreme_reducer<T, greatest>{}, row);
+    return {base, fold_in_lanes(weights{{}, base}, row)};
   }
 };
 

@@ -66,7 +66,8 @@ struct scaled_product {
 
   /// Plain products in vector lanes, a piece at a time. A lane that leaves the range redoes its
   /// part, even if it came back: it may have lost bits as a subnormal.
-  state fold(const T* row, index_t n, index_t /*first*/, index_t /*step*/) const {
+  state fold(const term_row<T>& row) const {
+    const index_t n = row.size;
     constexpr index_t lanes = 16, piece = 64 * lanes;
     state total = identity();
     index_t start = 0;
@@ -76,6 +77,7 @@ struct scaled_product {
       double least[lanes];
       for (index_t k = 0; k < lanes; ++k) lane[k] = least[k] = 1;
       for (index_t i = start; i < end; i += lanes) {
+        row.prefetch_for(i, lanes);
 #pragma omp simd
         for (index_t k = 0; k < lanes; ++k) {
           lane[k] *= term(row[i + k]);

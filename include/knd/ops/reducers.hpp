@@ -50,54 +50,60 @@ KND_MONOID(greatest, maximum, with_every_part<T>(lowest<real_t<T>>))
 KND_MONOID(least, minimum, with_every_part<T>(highest<real_t<T>>))
 #undef KND_MONOID
 
+template <class Input, class Result>
+struct adding_reducer : monoid_reducer<Input, wide_t<Result>, Result, addition> {};
+
+/// A host adds complex numbers as rows of their parts, which vectorise as real numbers do.
+template <class Real, class Result>
+struct adding_reducer<Kokkos::complex<Real>, Result>
+    : monoid_reducer<Kokkos::complex<Real>, wide_t<Result>, Result, addition> {
+  using part_reducer = adding_reducer<Real, Real>;
+  using row_type = term_row<Kokkos::complex<Real>>;
+
+  static term_row<Real> parts_of(const row_type& row) {
+    return {reinterpret_cast<const Real*>(row.values), 2 * row.size, 0, 0, row.ahead};
+  }
+  static wide_t<Result> fold(const row_type& row) {
+    const auto parts = fold_interleaved<2, 32>(part_reducer{}, parts_of(row));
+    return {parts[0], parts[1]};
+  }
+  static void fold_across(wide_t<Result>* states, const row_type& row) {
+    detail::fold_across(part_reducer{}, reinterpret_cast<wide_t<Real>*>(states), parts_of(row));
+  }
+};
+
 template <class T>
-using sum_reducer = monoid_reducer<T, wide_t<total_t<T>>, total_t<T>, addition>;
+using sum_reducer = adding_reducer<T, total_t<T>>;
 
 template <class T, class Monoid>
 using extreme_reducer = monoid_reducer<T, T, T, Monoid>;
 
-/// `greatest` or `least` among numbers that are not NaN, which is one vector instruction.
+/// `greatest` or `least` with its test for NaN outside the chain of comparisons.
 template <class Monoid>
-struct without_nan : Monoid {
+struct short_chained : Monoid {
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION static T join(const T& x, const T& y) {
-    return (std::is_same_v<Monoid, greatest> ? y > x : y < x) ? y : x;
+    const T bound = (std::is_same_v<Monoid, greatest> ? y > x : y < x) ? y : x;
+    return scalar::is_nan(y) ? y : bound;
   }
 };
 
-/// False only if the row has no NaN. A long row's sum says so sooner than tests would.
-template <class T>
-bool may_hold_nan(const T* row, index_t n) {
-  if (n > 512) return scalar::is_nan(fold_in_lanes(monoid_reducer<T, T, T, addition>{}, row, n));
-  int found = 0;
-  for (index_t i = 0; i < n; ++i) found |= int{scalar::is_nan(row[i])};
-  return found != 0;
-}
-
-/// The reducer of min and max. A host keeps the tests for NaN out of its chain of comparisons.
+/// The reducer of min and max.
 template <class T, class Monoid>
 struct bound_reducer : extreme_reducer<T, Monoid> {
-  T fold(const T* row, index_t n, index_t /*first*/ = 0, index_t /*step*/ = 0) const {
-    if constexpr (std::is_floating_point_v<T>) {
-      constexpr index_t piece = 2048;
-      T best = this->identity();
-      for (index_t start = 0; start < n; start += piece) {
-        const T* const from = row + start;
-        const index_t length = piece < n - start ? piece : n - start;
-        this->merge(best,
-                    may_hold_nan(from, length)
-                        ? fold_in_lanes(extreme_reducer<T, Monoid>{}, from, length)
-                        : fold_in_lanes(extreme_reducer<T, without_nan<Monoid>>{}, from, length));
-      }
-      return best;
-    } else {
-      return fold_in_lanes(*this, row, n);
-    }
+  T fold(const term_row<T>& row) const
+    requires std::is_floating_point_v<T>
+  {
+    // Four vectors of lanes hide a comparison's latency, but leave a short row to a scalar loop.
+    using fast = extreme_reducer<T, short_chained<Monoid>>;
+    constexpr int many = 256 / sizeof(T);
+    return row.size >= 2 * many ? fold_in_lanes<fast, many>({}, row)
+                                : fold_in_lanes<fast, 16>({}, row);
   }
 };
 
 template <class T>
-struct mean_reducer : monoid_reducer<T, wide_t<quotient_t<T>>, quotient_t<T>, addition> {
+struct mean_reducer : adding_reducer<T, quotient_t<T>> {
   KOKKOS_FORCEINLINE_FUNCTION quotient_t<T> finish(const wide_t<quotient_t<T>>& total,
                                                    index_t count) const {
     return convert<quotient_t<T>>(total / static_cast<double>(count));
@@ -139,17 +145,29 @@ struct position_reducer {
     return s.position;
   }
 
-  /// Two vector passes over a row in the cache: one for the value, and one for its place.
-  state fold(const T* row, index_t n, index_t first, index_t step) const {
-    return find(bound_reducer<T, Monoid>{}.fold(row, n), row, n, first, step);
-  }
+  state fold(const term_row<T>& row) const { return seek(bound_reducer<T, Monoid>{}, row); }
 
-  static state find(const T& best, const T* row, index_t n, index_t first, index_t step) {
-    const index_t place =
-        scalar::is_nan(best)
-            ? first_where(row, n, step < 0, [](const T& x) { return scalar::is_nan(x); })
-            : first_where(row, n, step < 0, [&](const T& x) { return scalar::equal(x, best); });
-    return {best, first + place * step};
+  /// Finds the extreme of each piece, and then its place in the one piece that wins.
+  template <class Extreme>
+  static state seek(const Extreme& extreme_of, const term_row<T>& row) {
+    constexpr index_t piece = ceil_div(4096, sizeof(T));
+    const index_t pieces = ceil_div(row.size, piece);
+    T best{};
+    term_row<T> winner = row;
+    for (index_t k = 0; k < pieces; ++k) {
+      const index_t start = (row.step < 0 ? pieces - 1 - k : k) * piece;
+      const term_row<T> part = row.part(start, Kokkos::min(piece, row.size - start));
+      T joined = fold_row(extreme_of, part);
+      if (k > 0) extreme_of.merge(joined, best);
+      if (k == 0 || !ties(joined, best)) best = joined, winner = part;
+    }
+    const auto find = [&](auto test) {
+      return first_where(winner.values, winner.size, row.step < 0, test);
+    };
+    const index_t place = scalar::is_nan(best)
+                              ? find([](const T& x) { return scalar::is_nan(x); })
+                              : find([&](const T& x) { return scalar::equal(x, best); });
+    return {best, winner.position(place)};
   }
 };
 

@@ -19,9 +19,7 @@ struct conjunction : least {
 };
 
 struct count_reducer : sum_reducer<bool> {
-  static index_t fold(const bool* row, index_t n, index_t /*first*/, index_t /*step*/) {
-    return count_true(row, n);
-  }
+  static index_t fold(const term_row<bool>& row) { return count_true(row.values, row.size); }
 };
 
 }  // namespace detail

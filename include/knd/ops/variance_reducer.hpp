@@ -79,15 +79,17 @@ struct variance_reducer {
     return static_cast<result>(Root ? math::sqrt(variance) : variance);
   }
 
-  static state fold_about(const wide& pivot, const T* row, index_t n) {
+  static state fold_about(const wide& pivot, const term_row<T>& row) {
     constexpr int lanes = 16;
+    const index_t n = row.size;
     wide sum[lanes] = {};
     double squares[lanes] = {};
     double count[lanes] = {};
-    const auto add = [&](const T* terms, int width) {
+    const auto add = [&](index_t start, int width) {
+      row.prefetch_for(start, lanes);
 #pragma omp simd
       for (int k = 0; k < width; ++k) {
-        const auto x = convert<wide>(terms[k]);
+        const auto x = convert<wide>(row[start + k]);
         const wide d = distance(x, pivot);
         sum[k] += d;
         squares[k] += real_product(d, d);
@@ -95,21 +97,21 @@ struct variance_reducer {
       }
     };
     index_t i = 0;
-    for (; i + lanes <= n; i += lanes) add(row + i, lanes);
-    add(row + i, static_cast<int>(n - i) & (lanes - 1));
+    for (; i + lanes <= n; i += lanes) add(i, lanes);
+    add(i, static_cast<int>(n - i) & (lanes - 1));
     state s{pivot, 0, 0, SkipNan ? 0 : static_cast<double>(n)};
     for (int k = 0; k < lanes; ++k) s.sum += sum[k], s.squares += squares[k], s.count += count[k];
     return s;
   }
 
-  state fold(const T* row, index_t n, index_t /*first*/, index_t /*step*/) const {
-    for (; n > 0 && !counts(convert<wide>(*row)); --n) ++row;
-    if (n == 0) return identity();
-    const state s = fold_about(convert<wide>(*row), row, n);
+  state fold(term_row<T> row) const {
+    while (row.size > 0 && !counts(convert<wide>(row[0]))) row = row.part(1, row.size - 1);
+    if (row.size == 0) return identity();
+    const state s = fold_about(convert<wide>(row[0]), row);
     // The row is in the cache now, so a second pass is cheap if the first lost over four bits.
     const wide offset = s.sum / s.count;
     const bool cancels = follows_mean && real_product(s.sum, offset) > 0.9375 * s.squares;
-    return cancels ? fold_about(s.pivot + offset, row, n) : s;
+    return cancels ? fold_about(s.pivot + offset, row) : s;
   }
 
   static constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
