@@ -1,5 +1,6 @@
 // Indexed sums on a device: by atomics where their order cannot matter, and otherwise by sorting.
 #include <algorithm>
+#include <knd/engine/flat.hpp>
 
 #include "count/additions.hpp"
 #include "sort/launch.hpp"
@@ -12,21 +13,22 @@ struct cell {
   index_t row, column;
 };
 
-KOKKOS_FORCEINLINE_FUNCTION cell cell_at(index_t k, index_t width) {
-  if (width == 1) return {k, 0};
-  const index_t row = k / width;
-  return {row, k - row * width};
+KOKKOS_FORCEINLINE_FUNCTION cell cell_at(index_t k, const divider& width) {
+  if (width.divisor == 1) return {k, 0};
+  const index_t row = width.quotient(k);
+  return {row, k - row * width.divisor};
 }
 
 template <class T>
 struct add_atomically {
   KOKKOS_FUNCTION void operator()(index_t k) const {
-    const cell term = cell_at(k, job.width);
+    const cell term = cell_at(k, width);
     const T value = job.value<T>(term.row, term.column);
     Kokkos::atomic_add(&job.element<T>(job.place(term.row), term.column), value);
   }
 
   additions job;
+  divider width{job.width};
 };
 
 // Atomics on few addresses queue up, so each team first sums into a table in its scratch memory.
@@ -55,7 +57,7 @@ struct add_through_scratch {
       sum values[slots];
       for (int s = 0; s < slots; ++s) {
         const index_t own = k + index_t{s} * threads;
-        const cell term = cell_at(own < terms ? own : k, job.width);
+        const cell term = cell_at(own < terms ? own : k, width);
         indices[s] = job.index(term.row);
         columns[s] = term.column;
         values[s] = Counts ? 1 : job.value<sum>(term.row, term.column);
@@ -69,7 +71,7 @@ struct add_through_scratch {
 
     for (int e = team.team_rank(); e < entries; e += threads) {
       if (table[e] == 0) continue;  // a row that nothing picked need not be one of the array's
-      const cell at = cell_at(e, job.width);
+      const cell at = cell_at(e, width);
       Kokkos::atomic_add(&job.element<T>(at.row, at.column),
                          Counts ? table[e] * job.value<T>(0, 0) : table[e]);
     }
@@ -94,6 +96,7 @@ struct add_through_scratch {
   }
 
   additions job;
+  divider width{job.width};
 };
 
 template <class T>
@@ -115,7 +118,7 @@ constexpr int chunk = 16;
 template <class T>
 struct add_runs {
   KOKKOS_FUNCTION void operator()(index_t k) const {
-    const cell own = cell_at(k, job.width);
+    const cell own = cell_at(k, width);
     const index_t first = own.row * chunk;
     const index_t length = Kokkos::min(job.count - first, index_t{chunk});
     index_t places[chunk];
@@ -150,6 +153,7 @@ struct add_runs {
   const index_t* order;  // null if the additions are already sorted
   index_t* carried_places;
   T* carried_sums;  // null in the last round
+  divider width{job.width};
 };
 
 template <class Key>

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <numeric>
 
 #include "engine/device_walks.hpp"
@@ -9,6 +10,7 @@ namespace {
 constexpr index_t warp = 32;
 
 constexpr index_t round_pitch = 512, long_row = 1024, long_run = 256;
+constexpr index_t worth_two_launches = index_t{1} << 23;
 
 // A team covers a patch that fills whole sectors in both layouts, and the cache does the rest: a
 // transpose needs no shared memory, and so no kernel of its own.
@@ -52,9 +54,7 @@ void launch(const elementwise_kernel& kernel, const iteration& loops) {
   kernel.launch(kernel, threads, slots);
 }
 
-}  // namespace
-
-void elementwise_on_device(const elementwise_kernel& kernel, const iteration& loops) {
+void launch_in_pieces(const elementwise_kernel& kernel, const iteration& loops) {
   const per_axis tile = tile_for_32_bits(loops);
   const box_grid pieces(loops, tile);
   box part{};
@@ -62,6 +62,39 @@ void elementwise_on_device(const elementwise_kernel& kernel, const iteration& lo
     pieces.locate(i, part);
     launch(kernel, piece_of(loops, part));
   }
+}
+
+// Whether every row of every port is dense bytes that start on a word.
+bool has_rows_of_words(const iteration& loops) {
+  return loops.extent[0] >= packed_per_word && std::ranges::all_of(loops.ports, [&](const port& p) {
+           std::uintptr_t starts = p.base;
+           for (int axis = 1; axis < loops.rank; ++axis)
+             starts |= static_cast<std::uintptr_t>(p.stride[axis]);
+           return p.stride[0] == 1 && starts % packed_per_word == 0;
+         });
+}
+
+void launch_on_words(const elementwise_kernel& kernel, iteration loops) {
+  loops.extent[0] /= packed_per_word;
+  for (port& p : loops.ports) p.stride[0] = p.itemsize = packed_per_word;
+  launch_in_pieces(
+      {kernel.label, kernel.node, nullptr, 0, kernel.launch_packed, kernel.packed_slots}, loops);
+}
+
+}  // namespace
+
+void elementwise_on_device(const elementwise_kernel& kernel, const iteration& loops) {
+  const index_t rest = loops.extent[0] % packed_per_word;
+  if (kernel.launch_packed == nullptr || !has_rows_of_words(loops) ||
+      (rest > 0 && loops.size() < worth_two_launches)) {
+    return launch_in_pieces(kernel, loops);
+  }
+  launch_on_words(kernel, loops);
+  if (rest == 0) return;
+  box ends{{}, loops.extent};
+  ends.origin[0] = loops.extent[0] - rest;
+  ends.extent[0] = rest;
+  launch_in_pieces(kernel, piece_of(loops, ends));
 }
 
 }  // namespace knd::detail

@@ -70,7 +70,7 @@ void softmax_on_device(const softmax_lines& lines) {
   }
   if (plan.team.splits == 1) return kernel.launch(kernel, plan);
 
-  const strided partials = allocate(lines.where, 2 * kernel.itemsize,
+  const strided partials = allocate(lines.where, 2 * sizeof(double),
                                     shape(lines.count(), plan.team.splits), kernel.operation);
   plan.team.partials = partials.data;
   for (const auto part : {softmax_team_shape::pass::summarise, softmax_team_shape::pass::write}) {

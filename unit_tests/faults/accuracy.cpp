@@ -67,11 +67,7 @@ TEST_P(Accuracy, IsNoWorseThanNumpysBest) {
               << ", and NumPy " << errors[1]
               << " (the largest relative error, in units of 2^-24)\n";
     // A result that is rounded once is within one unit. NumPy may come closer by luck.
-    // A GPU's softmax works in float, with the GPU's own exp.
-    const bool in_float =
-        !knd::detail::runs_on_host<knd::device> && f.name == std::string("softmax");
-    EXPECT_LE(errors[0], std::max(errors[1], in_float ? 16.0 : 1.0))
-        << extents << " along " << axis;
+    EXPECT_LE(errors[0], std::max(errors[1], 1.0)) << extents << " along " << axis;
   }
 }
 

@@ -12,7 +12,7 @@ struct selection {
   shape extents;
   index_t count;  // of true elements
   strided flags;  // on a host a bool, and on a device a bit, for each element
-  strided ends;   // the true elements up to the end of each block of bools, or word of bits
+  strided ends;   // the true elements up to the end of each block of bools, or word_group
 };
 
 selection select_on_host(backend& where, const elementwise_kernel& mask, const operands& reads,
@@ -27,10 +27,13 @@ index_t last_count(const strided& counts);
 /// A counter that gives each element's index along one axis.
 operands index_along(const shape& extents, int axis);
 
-struct bit_counts : leaf<std::uint32_t> {
+struct bit_counts : leaf<word_group> {
   using value_type = index_t;
-  KOKKOS_FORCEINLINE_FUNCTION index_t operator()(std::uint32_t word) const {
-    return count_bits(word);
+  KOKKOS_FORCEINLINE_FUNCTION index_t operator()(const word_group& group) const {
+    int count = 0;
+    KND_UNROLL
+    for (const std::uint32_t word : group.words) count += count_bits(word);
+    return count;
   }
 };
 
@@ -54,7 +57,8 @@ selection select_where(const Node& mask, const operands& reads, const char* oper
     const flat_plan layout = plan_in_c_order(reads, operation);
     const index_t size = element_count(reads.extents(), operation);
     const index_t tiles = ceil_div(size, pack::tile);
-    const strided words = allocate(where, 4, shape(tiles * most_lanes), operation);
+    const strided words = allocate(where, sizeof(word_group),
+                                   shape(tiles * most_lanes / word_group::size), operation);
     if (size == 0) return {reads.extents(), 0, words, words};
     Kokkos::parallel_for(
         "knd::select",
@@ -74,10 +78,11 @@ void compact_on_device(const selection& chosen, const Node& node, const operands
   using threads = compact_threads<Node>;
   const flat_plan layout = plan_in_c_order(reads, operation);
   if (chosen.count == 0) return;
-  const index_t batches =
-      ceil_div(element_count(chosen.extents, operation), bits_per_word * threads::batch);
-  Kokkos::parallel_for("knd::compact", thread_range<execution_t<Space>>(batches * bits_per_word),
-                       threads{reinterpret_cast<const std::uint32_t*>(chosen.flags.data),
+  const index_t groups =
+      ceil_div(element_count(chosen.extents, operation), index_t{bits_per_word} * word_group::size);
+  Kokkos::parallel_for("knd::compact", thread_range<execution_t<Space>>(groups * bits_per_word),
+                       threads{groups - 1,
+                               reinterpret_cast<const std::uint32_t*>(chosen.flags.data),
                                reinterpret_cast<const index_t*>(chosen.ends.data),
                                reinterpret_cast<typename Node::value_type*>(results),
                                {node, layout}});

@@ -12,6 +12,12 @@ KOKKOS_FORCEINLINE_FUNCTION int count_bits(std::uint32_t word) {
   return Kokkos::Experimental::popcount_builtin(word);
 }
 
+/// The words of a mask that share one running count.
+struct alignas(16) word_group {
+  static constexpr int size = 8;
+  std::uint32_t words[size];
+};
+
 /// Each team fills one word for each lane. The mask passes through scratch memory, so that
 /// neighbouring lanes load neighbouring elements.
 template <class Execution, class Node>
@@ -48,7 +54,7 @@ struct pack_teams {
   flat_reader<Node> mask;
 };
 
-/// A thread takes one bit of a few consecutive words, and loads only the values that are chosen.
+/// A thread takes one bit of each word of a group, and loads only the values that are chosen.
 template <class Node>
 struct compact_threads {
   using value = typename Node::value_type;
@@ -56,24 +62,28 @@ struct compact_threads {
 
   KOKKOS_FUNCTION void operator()(index_t thread) const {
     const auto bit = static_cast<int>(thread & (bits_per_word - 1));
-    const index_t first = (thread - bit) / bits_per_word * batch;
-    value* next = results + (first == 0 ? 0 : ends[first - 1]);
-    std::uint32_t word[batch];
-    KND_UNROLL
-    for (int s = 0; s < batch; ++s) word[s] = words[first + s];
-    int place[batch];
-    int before = 0;
-    KND_UNROLL
-    for (int s = 0; s < batch; ++s) {
-      const bool chosen = (word[s] >> bit & 1U) != 0;
-      place[s] = chosen ? before + count_bits(word[s] & ((1U << bit) - 1)) : -1;
-      before += count_bits(word[s]);
+    // From the end, since the values that the mask read last are still in the cache.
+    const index_t group = last_group - thread / bits_per_word;
+    const index_t end = (group + 1) * word_group::size;
+    value* next = results + (group == 0 ? 0 : ends[group - 1]);
+    KND_NO_UNROLL
+    for (index_t first = end - word_group::size; first < end; first += batch) {
+      int place[batch];
+      int before = 0;
+      KND_UNROLL
+      for (int s = 0; s < batch; ++s) {
+        const std::uint32_t word = words[first + s];
+        place[s] = (word >> bit & 1U) != 0 ? before + count_bits(word & ((1U << bit) - 1)) : -1;
+        before += count_bits(word);
+      }
+      values.template read<batch>(
+          first * bits_per_word + bit, bits_per_word, [&](int s) { return place[s] >= 0; },
+          [&](int s, const value& x) { next[place[s]] = x; });
+      next += before;
     }
-    values.template read<batch>(
-        first * bits_per_word + bit, bits_per_word, [&](int s) { return place[s] >= 0; },
-        [&](int s, const value& x) { next[place[s]] = x; });
   }
 
+  index_t last_group;
   const std::uint32_t* words;
   const index_t* ends;
   value* results;

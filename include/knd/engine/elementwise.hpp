@@ -3,6 +3,7 @@
 #pragma once
 
 #include <knd/core/space.hpp>
+#include <knd/engine/packed_bytes.hpp>
 #include <knd/engine/ports.hpp>
 #include <knd/engine/walk.hpp>
 
@@ -99,13 +100,14 @@ struct elementwise_threads {
     }
   }
 
-  template <class Execution>
+  /// The kernel's node is a Source, from which a Node is made.
+  template <class Execution, class Source = Node>
   static void launch(const elementwise_kernel& kernel, const walk_plan& walk_of_threads,
                      const slot_plan& plan) {
     Kokkos::parallel_for(
         kernel.label, thread_range<Execution, loads_in_flight>(walk_of_threads.size),
         elementwise_threads{addressing(plan), walk<addressing::width>(walk_of_threads),
-                            *static_cast<const Node*>(kernel.node)});
+                            Node{*static_cast<const Source*>(kernel.node)}});
   }
 
   addressing slot;
@@ -121,7 +123,14 @@ elementwise_kernel describe_elementwise(const char* label, const Node& node) {
     return {label, &node, &loop::row, loop::granule, nullptr, 0};
   } else {
     using threads = elementwise_threads<Node>;
-    return {label, &node, nullptr, 0, &threads::template launch<Execution>, threads::slot_count};
+    elementwise_kernel kernel{
+        label, &node, nullptr, 0, &threads::template launch<Execution>, threads::slot_count};
+    if constexpr (works_on_bytes<Node>) {
+      using packed = elementwise_threads<packed_bytes<Node>>;
+      kernel.launch_packed = &packed::template launch<Execution, Node>;
+      kernel.packed_slots = packed::slot_count;
+    }
+    return kernel;
   }
 }
 

@@ -27,6 +27,8 @@ struct slot_plan {
   std::uint32_t limit[guards] = {1, 1, 1};
 };
 
+inline constexpr int packed_per_word = 4;
+
 struct elementwise_kernel {
   const char* label;
   const void* node;
@@ -37,8 +39,14 @@ struct elementwise_kernel {
   int granule;
 
   /// Device: one parallel_for, whose threads take `slots` elements each.
-  void (*launch)(const elementwise_kernel& kernel, const walk_plan& walk, const slot_plan& slots);
+  using launcher = void (*)(const elementwise_kernel& kernel, const walk_plan& walk,
+                            const slot_plan& slots);
+  launcher launch;
   int slots;
+
+  /// The same for a formula of bytes, over words of `packed_per_word` elements; or null.
+  launcher launch_packed = nullptr;
+  int packed_slots = 0;
 };
 
 /// How a team of device threads shares out outputs and the terms of each.

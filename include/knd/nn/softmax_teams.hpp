@@ -11,7 +11,7 @@ namespace knd::detail {
 template <class Execution, class Node, softmax_kind Kind>
 struct softmax_teams {
   using T = typename Node::value_type;
-  using summary = softmax_summary<T>;
+  using summary = softmax_summary<T, double>;
   using pass = softmax_team_shape::pass;
   // Five teams share a multiprocessor, unless the expression needs the registers.
   using bounds =
@@ -96,7 +96,7 @@ struct softmax_teams {
         total.top = Kind == softmax_kind::classified ? scalar::maximum(total.top, x[s])
                                                      : Kokkos::fmax(total.top, x[s]);
       }
-      T sum = 0;
+      double sum = 0;
       KND_UNROLL
       for (int s = 0; s < slots; ++s) {
         const T power = Kokkos::exp(x[s] - total.origin());
@@ -104,7 +104,7 @@ struct softmax_teams {
         if (first < team.cached) cache[s * index_t{threads}] = keeps_powers ? power : x[s];
       }
       if (keeps_powers && first < team.cached) cache[slots * index_t{threads}] = total.top;
-      total.sum = total.sum * Kokkos::exp(former - total.origin()) + sum;
+      total.sum = first == 0 ? sum : total.sum * total.rescaling(former) + sum;
     }
     return total;
   }
@@ -144,28 +144,31 @@ struct softmax_teams {
                                          const T* cache) const {
     constexpr bool is_classified = Kind == softmax_kind::classified;
     const T origin = total.origin();
-    const T factor = 1 / total.sum;
-    const T logarithm = Kokkos::log(total.sum);
+    const double factor = 1 / total.sum;
+    const auto logarithm = static_cast<T>(Kokkos::log(total.sum));
     const index_t label = is_classified ? labels.label[own.line] : 0;
     index_t argmax = team.length;
     std::byte* out = own.at[0];
     KND_NO_UNROLL
     for (int first = 0; first < own.count; first += slots, cache += round_entries * threads) {
       T x[slots];
-      T scale = factor;
+      double scale = factor;
       if (first < team.cached) {
         KND_UNROLL
         for (int s = 0; s < slots; ++s) x[s] = cache[s * index_t{threads}];
-        if constexpr (keeps_powers) scale *= Kokkos::exp(cache[slots * index_t{threads}] - origin);
+        if constexpr (keeps_powers) scale *= total.rescaling(cache[slots * index_t{threads}]);
       } else {
         load(own, first, x);
         KND_UNROLL
         for (int s = 0; s < slots; ++s) x[s] = keeps_powers ? Kokkos::exp(x[s] - origin) : x[s];
       }
+      // In two parts, so that a product is rounded once.
+      const auto high = static_cast<T>(scale), low = static_cast<T>(scale - high);
+      const auto scaled = [&](T power) { return Kokkos::fma(power, high, power * low); };
       KND_UNROLL
       for (int s = 0; s < slots; ++s, out += step[0]) {
-        const T y = keeps_powers    ? x[s] * scale
-                    : is_classified ? Kokkos::exp(x[s] - origin) * scale
+        const T y = keeps_powers    ? scaled(x[s])
+                    : is_classified ? scaled(Kokkos::exp(x[s] - origin))
                                     : x[s] - origin - logarithm;
         if (first + s >= own.count) continue;
         *reinterpret_cast<T*>(out) = y;
