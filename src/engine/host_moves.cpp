@@ -28,7 +28,9 @@ void each_item(const plane& p, std::byte* to, const std::byte* from) {
       p.x.extent >= 8 || p.x.extent >= p.y.extent ? std::pair(p.x, p.y) : std::pair(p.y, p.x);
   const index_t itemsize = p.itemsize;
   for (index_t j = 0; j < y.extent; ++j, to += y.to, from += y.from) {
+#ifndef __CUDACC__
 #pragma GCC unroll 4
+#endif
     for (index_t i = 0; i < x.extent; ++i) Move(to + i * x.to, from + i * x.from, itemsize);
   }
 }
