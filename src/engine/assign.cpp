@@ -1,5 +1,6 @@
 // Elementwise writes: what may be written, and how overlap is made safe.
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
 #include <forward_list>
 #include <knd/core/error.hpp>
@@ -14,14 +15,35 @@
 namespace knd::detail {
 namespace {
 
+// Whether each copy of a formula's part reads the very elements that the first does.
+bool copies_agree(const repeated_ports& copies, const iteration& loops, int outputs) {
+  if (copies.count == 0 || !loops.rotations.empty()) return false;
+  const auto same = [&](const port& a, const port& b) {
+    return a.base == b.base &&
+           std::equal(a.stride.begin(), a.stride.begin() + loops.rank, b.stride.begin());
+  };
+  const auto ports_at = [&](std::uint64_t starts) {
+    return loops.ports.begin() + outputs + std::countr_zero(starts);
+  };
+  const auto first = ports_at(copies.starts);
+  for (std::uint64_t rest = copies.starts; (rest &= rest - 1) != 0;) {
+    if (!std::equal(first, first + copies.count, ports_at(rest), same)) return false;
+  }
+  return true;
+}
+
 void run(backend& where, const shape& extents, std::span<const strided> targets,
-         const elementwise_kernel& kernel, std::span<const operand> reads, bool in_place) {
+         elementwise_kernel kernel, std::span<const operand> reads, bool in_place) {
   iteration loops(extents, targets.size() + reads.size());
   if (loops.size() == 0) return;
   for (const strided& target : targets) loops.add(target);
   loops.add(reads);
   const auto outputs = static_cast<int>(targets.size());
   loops.simplify(0, outputs > 0 ? 1 : loops.port_count());
+  if (copies_agree(kernel.repeated, loops, outputs)) {
+    kernel.row = kernel.row_shared;
+    kernel.launch = kernel.launch_shared;
+  }
   if (where.on_host()) {
     elementwise_on_host(where, kernel, loops, outputs, in_place);
   } else {

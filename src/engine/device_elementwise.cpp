@@ -12,6 +12,16 @@ constexpr index_t warp = 32;
 constexpr index_t round_pitch = 512, long_row = 1024, long_run = 256;
 constexpr index_t worth_two_launches = index_t{1} << 23;
 
+// A later port that crosses along another axis than this one; or -1.
+int second_crossing(const iteration& loops, int first) {
+  const int axis = loops.axes_by_stride(first)[0];
+  int next = first;
+  do {
+    next = loops.crossing_port(next + 1);
+  } while (next >= 0 && loops.axes_by_stride(next)[0] == axis);
+  return next;
+}
+
 // A team covers a patch that fills whole sectors in both layouts, and the cache does the rest: a
 // transpose needs no shared memory, and so no kernel of its own.
 walk_builder lay_patches(const iteration& loops, int crossing, index_t slots) {
@@ -19,6 +29,16 @@ walk_builder lay_patches(const iteration& loops, int crossing, index_t slots) {
   std::iota(in_order.begin(), in_order.end(), 0);
   in_order[static_cast<std::size_t>(loops.rank)] = -1;
   const auto across = loops.axes_by_stride(crossing);
+
+  // With a third layout, the patch is a brick.
+  if (const int second = second_crossing(loops, crossing); second >= 0) {
+    walk_builder brick(loops, ~0U);
+    brick.take_run(in_order.data(), warp / 4);
+    if (brick.take_run_and_slots(across.data(), 2, slots)) {
+      brick.take_run(loops.axes_by_stride(second).data(), warp);
+      if (brick.fits(slot_plan::guards)) return brick;
+    }
+  }
 
   // Slots along the crossing port's rows let a thread find its later loads in the cache. Rows of a
   // round pitch compete for the cache's banks, so a warp reads fewer of them.

@@ -58,9 +58,13 @@ bool is_short(const problem& p) {
 }
 
 // Neighbouring threads follow the inner axis, whichever kind it is, so that their loads coalesce.
-index_t threads_across_terms(const problem& p, index_t slots) {
-  // Where outputs alone fill the device, a thread does several rounds to pay for its set-up.
-  const index_t rounds = p.outputs * p.terms > index_t{1} << 22 ? 8 : 1;
+index_t threads_across_terms(const problem& p, index_t slots, index_t state_size) {
+  // Where outputs alone fill the device, a thread does several rounds to pay for its set-up and its
+  // state's join. With less to pay for, fewer keep the reads in the order of the memory.
+  const bool is_light = slots >= 16 && state_size <= 8;
+  const index_t paying_rounds = !is_light ? 8 : p.inner_reduced ? 2 : 4;
+  const bool is_large = p.outputs * p.terms > index_t{1} << 22;
+  const index_t rounds = is_large ? paying_rounds : 1;
   const index_t wanted = ceil_div(p.terms, slots * rounds);
   if (!p.inner_reduced) {
     return std::min(team_size / std::min(p.inner_run, 2 * warp), wanted);
@@ -70,14 +74,15 @@ index_t threads_across_terms(const problem& p, index_t slots) {
     return lanes * std::max<index_t>(team_size / (lanes * p.outputs), 1);
   }
   const index_t least = even_lanes(ceil_div(p.terms, slots), warp);
-  if (wanted < warp) return least;
+  const bool joins_slowly = is_large && state_size > 8 && slots <= 8 && least >= 8;
+  if (wanted < warp) return joins_slowly ? even_lanes(ceil_div(p.terms, 2 * slots), warp) : least;
   return std::min(static_cast<index_t>(std::bit_floor(static_cast<std::uint64_t>(wanted))),
                   team_size);
 }
 
 team_shape shape_team(const problem& p, index_t slots, index_t state_size) {
   const index_t room = std::max<index_t>(scratch_budget / state_size, 2);
-  const index_t terms = std::min(threads_across_terms(p, slots), room - 1);
+  const index_t terms = std::min(threads_across_terms(p, slots, state_size), room - 1);
   team_shape team;
   team.terms = static_cast<std::uint32_t>(terms);
   team.outputs =

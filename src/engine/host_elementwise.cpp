@@ -24,7 +24,12 @@ index_t box_capacity(const iteration& loops) {
 }
 
 bool writes_past_cache(const backend& where, const iteration& loops) {
-  return outgrows_cache(where, loops.size() * loops.at(0).itemsize);
+  const port& out = loops.at(0);
+  // The lines at the ends of a row with gaps are read anyway, and a short row has few others.
+  const index_t row_bytes = loops.extent[0] * out.itemsize;
+  const bool has_gaps = loops.rank > 1 && out.stride[1] != row_bytes;
+  return !(has_gaps && row_bytes < 16 * cache_line) &&
+         outgrows_cache(where, loops.size() * out.itemsize);
 }
 
 // Such work would spend longer on its boxes than on its elements.

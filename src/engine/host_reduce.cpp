@@ -1,11 +1,11 @@
 // Reductions on the host. Terms are cut into boxes and joined pairwise, by a rule that depends on
 // the shapes alone, so the result has the same bits on any number of threads.
 #include <algorithm>
-#include <bit>
 #include <cstring>
 #include <optional>
 #include <utility>
 
+#include "engine/host_fold_layout.hpp"
 #include "engine/host_moves.hpp"
 #include "engine/host_row_runner.hpp"
 #include "engine/host_rows.hpp"
@@ -16,91 +16,13 @@ namespace {
 
 constexpr index_t wanted_tasks = 256;  // enough to balance the threads of any one machine
 constexpr index_t longest_chain = 64;  // rows folded into one state before a pairwise join
-constexpr index_t widest_abreast = 512;
-constexpr index_t box_bytes_in_place = 65536, staged_box_bytes = 32768;
-
-struct layout {
-  per_axis tile;
-  int depth;
-  bool rows_are_terms;  // a row holds terms of one output, rather than one term of many
-  std::uint32_t reduced;
-  index_t outputs_per_box = 1, terms_per_box = 1;
-  index_t abreast = 1;  // terms of each output that are folded side by side, into as many states
-};
-
-void measure_box(layout& plan, int rank) {
-  plan.outputs_per_box = plan.terms_per_box = 1;
-  for (int axis = 0; axis < rank; ++axis) {
-    (has_axis(plan.reduced, axis) ? plan.terms_per_box : plan.outputs_per_box) *= plan.tile[axis];
-  }
-}
-
-// A few outputs whose terms alternate in memory, such as an image's channels, need no transposing:
-// many terms of each make one long row of columns. Wide states are better off in rows of terms.
-bool lay_abreast(layout& plan, const iteration& loops, const reduce_kernel& kernel) {
-  const index_t outputs = loops.extent[0];
-  const bool is_narrow = kernel.state_size <= std::max(kernel.value_size, 8) && !kernel.indexed;
-  if (!is_narrow || plan.tile[0] != outputs) return false;
-  const index_t abreast = std::min(widest_abreast / outputs, plan.tile[1] / 8);
-  if (abreast < 4 || abreast * outputs < 2 * shortest_row) return false;
-  for (int axis = 2; axis < loops.rank; ++axis) {
-    if (!has_axis(plan.reduced, axis)) plan.tile[axis] = 1;
-  }
-  measure_box(plan, loops.rank);
-  plan.abreast = static_cast<index_t>(std::bit_floor(static_cast<std::uint64_t>(abreast)));
-  plan.depth = 2;
-  plan.rows_are_terms = false;
-  return true;
-}
-
-// Boxes follow the memory. Rows follow it too if its inner axis is long, and otherwise take the
-// kind of axis that the box has most of, which moves to the front of the iteration.
-layout lay_out(iteration& loops, const reduce_kernel& kernel) {
-  layout plan;
-  plan.reduced = reduced_axes(loops);
-  const index_t widest =
-      std::max(kernel.value_size, has_axis(plan.reduced, 0) ? 1 : kernel.state_size / 2);
-  const auto tile_of = [&](bool reads_in_place) {
-    const index_t bytes =
-        kernel.values.row == nullptr && reads_in_place ? box_bytes_in_place : staged_box_bytes;
-    return choose_tile(loops, 1, std::max<index_t>(bytes / widest, 64));
-  };
-  if (!has_axis(plan.reduced, 0) && has_axis(plan.reduced, 1)) {
-    plan.tile = tile_of(true);
-    if (lay_abreast(plan, loops, kernel)) return plan;
-  }
-  plan.tile = tile_of(loops.extent[0] >= shortest_row);
-  measure_box(plan, loops.rank);
-  plan.depth = 1;
-  plan.rows_are_terms = has_axis(plan.reduced, 0);
-  if (plan.tile[0] >= shortest_row || loops.rank == 1) return plan;
-
-  plan.rows_are_terms = plan.terms_per_box > plan.outputs_per_box;
-  std::array<int, max_axes> order{};
-  int placed = 0;
-  for (const bool in_rows : {true, false}) {
-    for (int axis = 0; axis < loops.rank; ++axis) {
-      if ((has_axis(plan.reduced, axis) == plan.rows_are_terms) == in_rows) order[placed++] = axis;
-    }
-    if (in_rows) plan.depth = placed;
-  }
-  if (kernel.indexed && plan.rows_are_terms) {  // positions step evenly along one axis only
-    const auto shorter = [&](int a, int b) { return plan.tile[a] < plan.tile[b]; };
-    std::iter_swap(order.begin(),
-                   std::max_element(order.begin(), order.begin() + plan.depth, shorter));
-    plan.depth = 1;
-  }
-  loops.permute(order);
-  const per_axis old = plan.tile;
-  for (int axis = 0; axis < loops.rank; ++axis) plan.tile[axis] = old[order[axis]];
-  plan.reduced = reduced_axes(loops);
-  return plan;
-}
+constexpr index_t join_piece = 256;
 
 // One thread's work on the states of one box of outputs at a time.
 class folder {
  public:
-  folder(const reduce_kernel& kernel, const iteration& loops, const layout& plan, scratch& memory)
+  folder(const reduce_kernel& kernel, const iteration& loops, const fold_layout& plan,
+         scratch& memory)
       : kernel_(kernel),
         loops_(loops),
         plan_(plan),
@@ -146,10 +68,6 @@ class folder {
     scratch memory;
     std::byte* const more = memory.bytes(states_ * kernel_.state_size);
     fold(middle, last, more);
-    merge(states, more);
-  }
-
-  void merge(std::byte* states, const std::byte* more) const {
     kernel_.merge(kernel_.reducer, states, more, states_);
   }
 
@@ -259,7 +177,7 @@ class folder {
 
   const reduce_kernel& kernel_;
   const iteration& loops_;
-  const layout& plan_;
+  const fold_layout& plan_;
   box_grid terms_;
   box_rows rows_;
   std::optional<row_runner> evaluate_;
@@ -306,7 +224,7 @@ void fold_one_row(const reduce_kernel& kernel, const iteration& loops, const str
 void reduce_on_host(const reduce_kernel& kernel, iteration& loops, const strided& result,
                     index_t count) {
   if (is_one_short_row(kernel, loops)) return fold_one_row(kernel, loops, result, count);
-  const layout plan = lay_out(loops, kernel);
+  const fold_layout plan = lay_out(loops, kernel);
   const box_grid outputs(loops, plan.tile, ~plan.reduced);
   const index_t term_boxes = box_grid(loops, plan.tile, plan.reduced).count();
   // Few outputs are shared out by splitting their terms, but never into shares so short that
@@ -338,24 +256,38 @@ void reduce_on_host(const reduce_kernel& kernel, iteration& loops, const strided
   });
   if (splits == 1) return;
 
+  // Threads share the join by pieces of a box, since there may be only one box.
+  const index_t pieces = ceil_div(plan.outputs_per_box, join_piece);
+  const auto states_of = [&](index_t split, index_t output) {
+    return split_states + (split * outputs.count() + output) * box_bytes;
+  };
   const auto join = [&](index_t first, index_t last) {
-    scratch memory;
-    folder work(kernel, loops, plan, memory);
-    for (index_t output = first; output < last; ++output) {
-      const auto states = [&](index_t split) {
-        return split_states + (split * outputs.count() + output) * box_bytes;
+    box part;
+    for (index_t item = first; item < last; ++item) {
+      const index_t output = item / pieces, start = item % pieces * join_piece;
+      outputs.locate(output, part);
+      const index_t size = std::min(outputs_in(part.extent, plan, loops.rank) - start, join_piece);
+      const auto piece = [&](index_t split) {
+        return states_of(split, output) + start * kernel.state_size;
       };
-      work.select(outputs, output);
-      for (index_t gap = 1; gap < splits; gap *= 2) {
-        for (index_t i = 0; i + gap < splits; i += 2 * gap) work.merge(states(i), states(i + gap));
+      for (index_t gap = 1; size > 0 && gap < splits; gap *= 2) {
+        for (index_t i = 0; i + gap < splits; i += 2 * gap) {
+          kernel.merge(kernel.reducer, piece(i), piece(i + gap), size);
+        }
       }
-      work.finish(states(0), result, count);
     }
   };
-  if (const index_t states = tasks * plan.outputs_per_box; states > 65536) {
-    share_out(*result.where, kernel.values.label, outputs.count(), states, join);
+  if (const index_t states = tasks * plan.outputs_per_box; states > 16384) {
+    // Other threads' caches hold the states, so each costs as much as several terms.
+    share_out(*result.where, kernel.values.label, outputs.count() * pieces, 4 * states, join);
   } else {
-    join(0, outputs.count());
+    join(0, outputs.count() * pieces);
+  }
+  scratch memory;
+  folder work(kernel, loops, plan, memory);
+  for (index_t output = 0; output < outputs.count(); ++output) {
+    work.select(outputs, output);
+    work.finish(states_of(0, output), result, count);
   }
 }
 

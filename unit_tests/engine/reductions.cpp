@@ -111,6 +111,23 @@ TYPED_TEST(Reduce, FindsANanInAnyBlock) {
   }
 }
 
+TYPED_TEST(Reduce, FindsTheFirstExtremeOfALongRowFromEitherEnd) {
+  for (const float extreme : {1.0F, std::numeric_limits<float>::quiet_NaN()}) {
+    const auto a = knd::zeros<float, TypeParam>(5000);
+    for (const index_t at : {1023, 1024, 3000, 4095, 4096}) a(at) = extreme;
+    EXPECT_EQ(knd::argmax(a).item(), 1023);
+    EXPECT_EQ(knd::argmax(knd::flip(a)).item(), 4999 - 4096);
+  }
+}
+
+TYPED_TEST(Reduce, JoinsManySplitsOfManyOutputs) {
+  const auto a = test::sample<float, TypeParam>({3000, 1001}, test::values::whole);
+  const auto as = plain(a);
+  std::vector<float> expected(1001);
+  for (std::size_t i = 0; i < as.size(); ++i) expected[i % 1001] += as[i];
+  EXPECT_TRUE(plain(knd::sum(a, 0)) == expected);
+}
+
 #ifdef KOKKOS_ENABLE_OPENMP
 // Inside a parallel region, knd runs on the calling thread alone.
 TEST(HostReduce, GivesTheSameBitsOnOneThreadAsOnAll) {

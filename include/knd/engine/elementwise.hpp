@@ -18,7 +18,16 @@ struct shortcut {
   static const Node& take(const Node& node) { return node; }  // NOLINT(*-ref-from-parameter)
 };
 
+/// A node that may hold copies of one part specialises this, with ports(node) and the type of a
+/// node that is `shared`.
 template <class Node>
+struct repeats {};
+
+template <class Node>
+concept has_repeats = requires { typename repeats<Node>::shared; };
+
+/// The kernel's node is a Source, from which a Node is made.
+template <class Node, class Source = Node>
 struct elementwise_loop {
   using out = store<typename Node::value_type>;
   static constexpr int ports = out::count + Node::arity;
@@ -36,7 +45,7 @@ struct elementwise_loop {
   [[gnu::flatten]] static void row(const void* erased, std::byte* const* port, index_t count) {
     // Local copies, which the compiler knows that no store can change.
     using local = std::conditional_t<std::is_trivially_copyable_v<Node>, const Node, const Node&>;
-    local node = *static_cast<const Node*>(erased);
+    local node{*static_cast<const Source*>(erased)};
     if constexpr (shortcut<Node>::exists) {
       if (shortcut<Node>::applies(node)) {
         const auto simpler = shortcut<Node>::take(node);
@@ -100,7 +109,6 @@ struct elementwise_threads {
     }
   }
 
-  /// The kernel's node is a Source, from which a Node is made.
   template <class Execution, class Source = Node>
   static void launch(const elementwise_kernel& kernel, const walk_plan& walk_of_threads,
                      const slot_plan& plan) {
@@ -120,7 +128,12 @@ template <class Execution, bool OnHost, class Node>
 elementwise_kernel describe_elementwise(const char* label, const Node& node) {
   if constexpr (OnHost) {
     using loop = elementwise_loop<Node>;
-    return {label, &node, &loop::row, loop::granule, nullptr, 0};
+    elementwise_kernel kernel{label, &node, &loop::row, loop::granule, nullptr, 0};
+    if constexpr (has_repeats<Node> && !shortcut<Node>::exists) {
+      kernel.repeated = repeats<Node>::ports(node);
+      kernel.row_shared = &elementwise_loop<typename repeats<Node>::shared, Node>::row;
+    }
+    return kernel;
   } else {
     using threads = elementwise_threads<Node>;
     elementwise_kernel kernel{
@@ -129,6 +142,10 @@ elementwise_kernel describe_elementwise(const char* label, const Node& node) {
       using packed = elementwise_threads<packed_bytes<Node>>;
       kernel.launch_packed = &packed::template launch<Execution, Node>;
       kernel.packed_slots = packed::slot_count;
+    } else if constexpr (has_repeats<Node>) {
+      kernel.repeated = repeats<Node>::ports(node);
+      kernel.launch_shared =
+          &elementwise_threads<typename repeats<Node>::shared>::template launch<Execution, Node>;
     }
     return kernel;
   }

@@ -27,6 +27,12 @@ struct slot_plan {
   std::uint32_t limit[guards] = {1, 1, 1};
 };
 
+/// The inputs of the copies of a formula's part: `count` for each, from each bit of `starts` on.
+struct repeated_ports {
+  std::uint64_t starts = 0;
+  int count = 0;
+};
+
 inline constexpr int packed_per_word = 4;
 
 struct elementwise_kernel {
@@ -35,7 +41,8 @@ struct elementwise_kernel {
 
   /// Host: evaluates `count` dense elements, at least `granule`. If that is no multiple of it, the
   /// last granule overlaps the one before it, so the outputs must not be among the inputs.
-  void (*row)(const void* node, std::byte* const* ports, index_t count);
+  using row_function = void (*)(const void* node, std::byte* const* ports, index_t count);
+  row_function row;
   int granule;
 
   /// Device: one parallel_for, whose threads take `slots` elements each.
@@ -47,6 +54,11 @@ struct elementwise_kernel {
   /// The same for a formula of bytes, over words of `packed_per_word` elements; or null.
   launcher launch_packed = nullptr;
   int packed_slots = 0;
+
+  /// What stands in for `row` or `launch` if the copies' ports prove the same.
+  repeated_ports repeated = {};
+  row_function row_shared = nullptr;
+  launcher launch_shared = nullptr;
 };
 
 /// How a team of device threads shares out outputs and the terms of each.

@@ -2,7 +2,7 @@
 
 #include <knd/engine/kokkos_backend.hpp>
 #include <knd/expr/array_like.hpp>
-#include <knd/expr/nodes.hpp>
+#include <knd/expr/repeats.hpp>
 
 namespace knd {
 

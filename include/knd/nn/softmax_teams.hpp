@@ -5,6 +5,7 @@
 #include <knd/engine/reduce_teams.hpp>
 #include <knd/nn/softmax_plan.hpp>
 #include <knd/nn/softmax_summary.hpp>
+#include <knd/ops/reducers.hpp>
 
 namespace knd::detail {
 
@@ -22,16 +23,8 @@ struct softmax_teams {
   static constexpr int slots = softmax_team_shape::slots;
   static constexpr std::uint32_t threads = softmax_team_shape::threads, vector_length = 32;
 
-  // Plain softmax caches each round's powers, and the top that they were taken from. That spares it
-  // a second exp for each element.
+  // Plain softmax caches powers in place of values, which spares it a second exp for each element.
   static constexpr bool keeps_powers = Kind == softmax_kind::plain;
-  static constexpr int round_entries = slots + (keeps_powers ? 1 : 0);
-
-  struct joiner {
-    using state = summary;
-    KOKKOS_FUNCTION summary identity() const { return {}; }
-    KOKKOS_FUNCTION void merge(summary& s, const summary& more) const { s.add(more); }
-  };
 
   /// One thread's elements: `count` of them, team.line_lanes apart, from `position` on.
   struct share {
@@ -83,28 +76,42 @@ struct softmax_teams {
     for (int s = 0; s < slots; ++s) x[s] = first + s < own.count ? node(inputs[s]) : lowest<T>;
   }
 
+  /// A NaN reaches the sum either way; only argmax needs it in the top.
+  KOKKOS_FORCEINLINE_FUNCTION static T top_of(T top, const T (&x)[slots]) {
+    KND_UNROLL
+    for (int s = 0; s < slots; ++s) {
+      top = Kind == softmax_kind::classified ? scalar::maximum(top, x[s]) : Kokkos::fmax(top, x[s]);
+    }
+    return top;
+  }
+
+  /// The cached values wait for the thread's final top, so that they need no rescaling.
   KOKKOS_FORCEINLINE_FUNCTION summary summarise(const share& own, T* cache) const {
     summary total;
     KND_NO_UNROLL
-    for (int first = 0; first < own.count; first += slots, cache += round_entries * threads) {
+    for (int first = 0; first < own.count; first += slots) {
       T x[slots];
       load(own, first, x);
       const T former = total.top;
+      total.top = top_of(former, x);
+      if (first < team.cached) {
+        KND_UNROLL
+        for (int s = 0; s < slots; ++s) cache[(first + s) * int{threads}] = x[s];
+        continue;
+      }
+      total.sum *= total.rescaling(former);
+      KND_UNROLL
+      for (int s = 0; s < slots; ++s) total.sum += Kokkos::exp(x[s] - total.origin());
+    }
+    const int cached = Kokkos::min(own.count, team.cached);
+    KND_NO_UNROLL
+    for (int first = 0; first < cached; first += slots, cache += slots * int{threads}) {
       KND_UNROLL
       for (int s = 0; s < slots; ++s) {
-        // A NaN reaches the sum either way; only argmax needs it in the top.
-        total.top = Kind == softmax_kind::classified ? scalar::maximum(total.top, x[s])
-                                                     : Kokkos::fmax(total.top, x[s]);
+        const T power = Kokkos::exp(cache[s * int{threads}] - total.origin());
+        total.sum += power;
+        if (keeps_powers) cache[s * int{threads}] = power;
       }
-      double sum = 0;
-      KND_UNROLL
-      for (int s = 0; s < slots; ++s) {
-        const T power = Kokkos::exp(x[s] - total.origin());
-        sum += power;
-        if (first < team.cached) cache[s * index_t{threads}] = keeps_powers ? power : x[s];
-      }
-      if (keeps_powers && first < team.cached) cache[slots * index_t{threads}] = total.top;
-      total.sum = first == 0 ? sum : total.sum * total.rescaling(former) + sum;
     }
     return total;
   }
@@ -118,29 +125,44 @@ struct softmax_teams {
     return total;
   }
 
-  /// Leaves each row's total in its first entry.
-  KOKKOS_FORCEINLINE_FUNCTION void join(const member_type& member, summary* rows,
-                                        std::size_t pitch) const {
-    if (team.line_lanes < vector_length) {
+  /// Puts each row's total after its lanes' entries, and in each of those, in place of its sum,
+  /// what rescales that lane's powers.
+  KOKKOS_FORCEINLINE_FUNCTION void join(const member_type& member, summary* rows) const {
+    const std::uint32_t lanes = team.line_lanes;
+    const auto add_rescaled = [](const summary& total, summary& entry, double& sum) {
+      const double rescaling = total.rescaling(entry.top);
+      sum += entry.sum * rescaling;
+      entry.sum = rescaling;
+    };
+    if (lanes < vector_length) {
       Kokkos::parallel_for(Kokkos::TeamVectorRange(member, team.team_lines), [&](std::uint32_t r) {
-        summary total = rows[r * pitch];
-        for (std::uint32_t i = 1; i < team.line_lanes; ++i) total.add(rows[r * pitch + i]);
-        rows[r * pitch] = total;
+        summary* const row = rows + r * pitch(team);
+        summary total;
+        for (std::uint32_t i = 0; i < lanes; ++i)
+          total.top = scalar::maximum(total.top, row[i].top);
+        KND_NO_UNROLL
+        for (std::uint32_t i = 0; i < lanes; ++i) add_rescaled(total, row[i], total.sum);
+        row[lanes] = total;
       });
       return;
     }
     Kokkos::parallel_for(Kokkos::TeamThreadRange(member, team.team_lines), [&](std::uint32_t r) {
+      summary* const row = rows + r * pitch(team);
+      const auto entries = Kokkos::ThreadVectorRange(member, lanes);
+      using tops = extreme_reducer<T, greatest>;
+      const tops how;
       summary total;
-      const joiner how;
       Kokkos::parallel_reduce(
-          Kokkos::ThreadVectorRange(member, team.line_lanes),
-          [&](std::uint32_t i, summary& s) { s.add(rows[r * pitch + i]); },
-          kokkos_reducer<joiner>{how, total});
-      Kokkos::single(Kokkos::PerThread(member), [&] { rows[r * pitch] = total; });
+          entries, [&](std::uint32_t i, T& top) { how.merge(top, row[i].top); },
+          kokkos_reducer<tops>{how, total.top});
+      double sum = 0;
+      Kokkos::parallel_reduce(
+          entries, [&](std::uint32_t i, double& part) { add_rescaled(total, row[i], part); }, sum);
+      Kokkos::single(Kokkos::PerThread(member), [&] { row[lanes] = {total.top, sum}; });
     });
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void write(const share& own, const summary& total,
+  KOKKOS_FORCEINLINE_FUNCTION void write(const share& own, const summary& total, double rescaling,
                                          const T* cache) const {
     constexpr bool is_classified = Kind == softmax_kind::classified;
     const T origin = total.origin();
@@ -150,13 +172,13 @@ struct softmax_teams {
     index_t argmax = team.length;
     std::byte* out = own.at[0];
     KND_NO_UNROLL
-    for (int first = 0; first < own.count; first += slots, cache += round_entries * threads) {
+    for (int first = 0; first < own.count; first += slots, cache += slots * int{threads}) {
       T x[slots];
       double scale = factor;
       if (first < team.cached) {
         KND_UNROLL
-        for (int s = 0; s < slots; ++s) x[s] = cache[s * index_t{threads}];
-        if constexpr (keeps_powers) scale *= total.rescaling(cache[slots * index_t{threads}]);
+        for (int s = 0; s < slots; ++s) x[s] = cache[s * int{threads}];
+        if constexpr (keeps_powers) scale *= rescaling;
       } else {
         load(own, first, x);
         KND_UNROLL
@@ -191,33 +213,33 @@ struct softmax_teams {
     const auto& scratch = member.team_scratch(0);
     auto* const rows = static_cast<summary*>(scratch.get_shmem_aligned(rows_bytes(team), 16));
     auto* const cache = static_cast<T*>(scratch.get_shmem_aligned(cache_bytes(team), 16));
-    const std::uint32_t pitch = team.line_lanes | 1U;
 
     Kokkos::parallel_for(Kokkos::TeamVectorRange(member, +threads), [&](std::uint32_t thread) {
       const share own = share_of(thread, group, split);
-      rows[own.row * pitch + own.lane] =
+      rows[own.row * pitch(team) + own.lane] =
           team.part == pass::write ? partials_of(own) : summarise(own, cache + thread);
     });
     member.team_barrier();
-    join(member, rows, pitch);
+    join(member, rows);
     member.team_barrier();
     Kokkos::parallel_for(Kokkos::TeamVectorRange(member, +threads), [&](std::uint32_t thread) {
       const share own = share_of(thread, group, split);
       if (own.count <= 0) return;
+      const summary* const row = rows + own.row * pitch(team);
       if (team.part != pass::summarise) {
-        write(own, rows[own.row * pitch], cache + thread);
+        write(own, row[team.line_lanes], row[own.lane].sum, cache + thread);
       } else if (own.lane == 0) {
-        static_cast<summary*>(team.partials)[own.line * team.splits + split] =
-            rows[own.row * pitch];
+        static_cast<summary*>(team.partials)[own.line * team.splits + split] = row[team.line_lanes];
       }
     });
   }
 
+  KOKKOS_FUNCTION static std::size_t pitch(const softmax_team_shape& t) { return t.line_lanes + 1; }
   KOKKOS_FUNCTION static std::size_t rows_bytes(const softmax_team_shape& t) {
-    return sizeof(summary) * t.team_lines * (t.line_lanes | 1U);
+    return sizeof(summary) * t.team_lines * pitch(t);
   }
   KOKKOS_FUNCTION static std::size_t cache_bytes(const softmax_team_shape& t) {
-    return sizeof(T) * threads * static_cast<std::size_t>(t.cached / slots * round_entries);
+    return sizeof(T) * threads * static_cast<std::size_t>(t.cached);
   }
 
   static void launch(const softmax_kernel& kernel, const softmax_plan& plan) {

@@ -110,7 +110,8 @@ struct variance_reducer {
     const state s = fold_about(convert<wide>(row[0]), row);
     // The row is in the cache now, so a second pass is cheap if the first lost over four bits.
     const wide offset = s.sum / s.count;
-    const bool cancels = follows_mean && real_product(s.sum, offset) > 0.9375 * s.squares;
+    const bool cancels =
+        follows_mean && s.squares > 0 && real_product(s.sum, offset) >= 0.9375 * s.squares;
     return cancels ? fold_about(s.pivot + offset, row) : s;
   }
 
