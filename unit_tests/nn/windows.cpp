@@ -43,6 +43,13 @@ TYPED_TEST(Windows, MaxPoolTakesAnyWindow) {
   EXPECT_NUMPY(knd::nn::max_pool(x, {2, 3}), "x[:4, :6].reshape(2, 2, 2, 3).max((1, 3))", x);
 }
 
+TYPED_TEST(Windows, MaxPoolSpendsNoTimeOnPadding) {
+  constexpr knd::index_t width = knd::index_t{1} << 40;
+  const auto x = test::sample<float, TypeParam>({5});
+  EXPECT_NUMPY(knd::nn::max_pool(x, width, width, width - 2),
+               "np.array([x[:2].max(), x[2:].max()])", x);
+}
+
 TYPED_TEST(Windows, MaxPoolGradientGoesToTheFirstWinner) {
   for (const auto& [extents, window, stride, padding] : settings) {
     // Whole numbers tie often, and their sums are exact.

@@ -57,6 +57,8 @@ struct window_loops {
         const index_t first = start + k < 0 ? ceil_div(-start - k, stride) : 0;
         const index_t last = Kokkos::min(ceil_div(across.extent - start - k, stride), count);
         const index_t origin = line + start + k;
+        // No window has this tap inside, so skip to where the next one enters the row.
+        if (first > 0 && first >= last) k = -start - (first - 1) * stride - 1;
 #pragma omp simd
         for (index_t j = first; j < last; ++j) how.absorb(states[j], origin + j * stride, tap + k);
       }
