@@ -10,7 +10,7 @@ function(knd_add_sources)
   endforeach()
 endfunction()
 
-knd_add_sources(core engine expr array ops io random nn)
+knd_add_sources(core engine array ops io random nn)
 
 # What knd and its components share.
 function(knd_set_up_library target)
