@@ -1,5 +1,5 @@
-// Softmax on a device. A team reads its lines once, keeps them in scratch memory while it joins
-// its threads' summaries, and writes them normalised.
+// Softmax on a device. A team reads its lines once, keeps them in scratch memory while it finds
+// their tops and then their sums, and writes them normalised.
 #pragma once
 
 #include <knd/engine/reduce_teams.hpp>
@@ -22,6 +22,7 @@ struct softmax_teams {
   static constexpr int ports = 1 + Node::arity;
   static constexpr int slots = softmax_team_shape::slots;
   static constexpr std::uint32_t threads = softmax_team_shape::threads, vector_length = 32;
+  static constexpr index_t cache_pitch = threads;
 
   // Plain softmax caches powers in place of values, which spares it a second exp for each element.
   static constexpr bool keeps_powers = Kind == softmax_kind::plain;
@@ -60,60 +61,77 @@ struct softmax_teams {
     return own;
   }
 
-  /// A thread's values from number `first` on, and -inf past its last.
-  KOKKOS_FORCEINLINE_FUNCTION void load(const share& own, int first, T (&x)[slots]) const {
+  /// A thread's values from number `first` on, of which `left` exist; then -inf.
+  template <int Count>
+  KOKKOS_FORCEINLINE_FUNCTION void load(const share& own, int first, int left,
+                                        T (&x)[Count]) const {
     std::byte* at[ports];
     KND_UNROLL
     for (int k = 1; k < ports; ++k) at[k] = moved(own.at[k], first * step[k]);
-    typename Node::inputs inputs[slots];
+    typename Node::inputs inputs[Count] = {};
     KND_UNROLL
-    for (int s = 0; s < slots; ++s) {
-      if (first + s < own.count) inputs[s] = Node::template load<false>(at + 1, 0);
+    for (int s = 0; s < Count; ++s) {
+      if (s < left) inputs[s] = Node::template load<false>(at + 1, 0);
       KND_UNROLL
       for (int k = 1; k < ports; ++k) at[k] = moved(at[k], step[k]);
     }
     KND_UNROLL
-    for (int s = 0; s < slots; ++s) x[s] = first + s < own.count ? node(inputs[s]) : lowest<T>;
+    for (int s = 0; s < Count; ++s) x[s] = s < left ? node(inputs[s]) : lowest<T>;
   }
 
-  /// A NaN reaches the sum either way; only argmax needs it in the top.
-  KOKKOS_FORCEINLINE_FUNCTION static T top_of(T top, const T (&x)[slots]) {
+  /// Loads values, and gives the greatest of them and `top`.
+  template <int Count>
+  KOKKOS_FORCEINLINE_FUNCTION T take(const share& own, int first, int left, T top, T* cache,
+                                     T (&x)[Count]) const {
+    load(own, first, left, x);
     KND_UNROLL
-    for (int s = 0; s < slots; ++s) {
+    for (int s = 0; s < Count; ++s) {
+      // A NaN reaches the sum either way; only argmax needs it in the top.
       top = Kind == softmax_kind::classified ? scalar::maximum(top, x[s]) : Kokkos::fmax(top, x[s]);
+      if (first < team.cached) cache[(first + s) * cache_pitch] = x[s];
     }
     return top;
   }
 
-  /// The cached values wait for the thread's final top, so that they need no rescaling.
+  /// A thread's top, and the sum over what it cannot cache. The rest waits for the line's top.
   KOKKOS_FORCEINLINE_FUNCTION summary summarise(const share& own, T* cache) const {
     summary total;
-    KND_NO_UNROLL
-    for (int first = 0; first < own.count; first += slots) {
-      T x[slots];
-      load(own, first, x);
-      const T former = total.top;
-      total.top = top_of(former, x);
-      if (first < team.cached) {
-        KND_UNROLL
-        for (int s = 0; s < slots; ++s) cache[(first + s) * int{threads}] = x[s];
-        continue;
+    int first = 0;
+    if constexpr (Node::bytes <= 8) {  // there are registers for twice the loads in flight
+      KND_NO_UNROLL
+      for (; first + 2 * slots <= team.cached; first += 2 * slots) {
+        T x[2 * slots];
+        total.top = take(own, first, own.count - first, total.top, cache, x);
       }
+    }
+    KND_NO_UNROLL
+    for (; first < own.count; first += slots) {
+      T x[slots];
+      const T former = total.top;
+      total.top = take(own, first, own.count - first, former, cache, x);
+      if (first < team.cached) continue;
       total.sum *= total.rescaling(former);
       KND_UNROLL
       for (int s = 0; s < slots; ++s) total.sum += Kokkos::exp(x[s] - total.origin());
     }
+    return total;
+  }
+
+  /// A thread's whole sum, from the line's top.
+  KOKKOS_FORCEINLINE_FUNCTION double complete(const share& own, const summary& part,
+                                              const summary& line, T* cache) const {
+    double sum = part.sum == 0 ? 0 : part.sum * line.rescaling(part.top);
     const int cached = Kokkos::min(own.count, team.cached);
     KND_NO_UNROLL
-    for (int first = 0; first < cached; first += slots, cache += slots * int{threads}) {
+    for (int first = 0; first < cached; first += slots, cache += slots * cache_pitch) {
       KND_UNROLL
       for (int s = 0; s < slots; ++s) {
-        const T power = Kokkos::exp(cache[s * int{threads}] - total.origin());
-        total.sum += power;
-        if (keeps_powers) cache[s * int{threads}] = power;
+        const T power = Kokkos::exp(cache[s * cache_pitch] - line.origin());
+        sum += power;
+        if (keeps_powers) cache[s * cache_pitch] = power;
       }
     }
-    return total;
+    return sum;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION summary partials_of(const share& own) const {
@@ -125,68 +143,57 @@ struct softmax_teams {
     return total;
   }
 
-  /// Puts each row's total after its lanes' entries, and in each of those, in place of its sum,
-  /// what rescales that lane's powers.
+  /// Joins one member of each row's entries into the entry that follows them.
+  template <class Monoid, auto Member>
   KOKKOS_FORCEINLINE_FUNCTION void join(const member_type& member, summary* rows) const {
+    using value = std::remove_reference_t<decltype(rows->*Member)>;
+    using reducer = extreme_reducer<value, Monoid>;
+    const reducer how;
     const std::uint32_t lanes = team.line_lanes;
-    const auto add_rescaled = [](const summary& total, summary& entry, double& sum) {
-      const double rescaling = total.rescaling(entry.top);
-      sum += entry.sum * rescaling;
-      entry.sum = rescaling;
-    };
     if (lanes < vector_length) {
       Kokkos::parallel_for(Kokkos::TeamVectorRange(member, team.team_lines), [&](std::uint32_t r) {
         summary* const row = rows + r * pitch(team);
-        summary total;
-        for (std::uint32_t i = 0; i < lanes; ++i)
-          total.top = scalar::maximum(total.top, row[i].top);
-        KND_NO_UNROLL
-        for (std::uint32_t i = 0; i < lanes; ++i) add_rescaled(total, row[i], total.sum);
-        row[lanes] = total;
+        value total = row[0].*Member;
+        for (std::uint32_t i = 1; i < lanes; ++i) how.merge(total, row[i].*Member);
+        row[lanes].*Member = total;
       });
-      return;
+    } else {
+      Kokkos::parallel_for(Kokkos::TeamThreadRange(member, team.team_lines), [&](std::uint32_t r) {
+        summary* const row = rows + r * pitch(team);
+        value total{};
+        Kokkos::parallel_reduce(
+            Kokkos::ThreadVectorRange(member, lanes),
+            [&](std::uint32_t i, value& part) { how.merge(part, row[i].*Member); },
+            kokkos_reducer<reducer>{how, total});
+        Kokkos::single(Kokkos::PerThread(member), [&] { row[lanes].*Member = total; });
+      });
     }
-    Kokkos::parallel_for(Kokkos::TeamThreadRange(member, team.team_lines), [&](std::uint32_t r) {
-      summary* const row = rows + r * pitch(team);
-      const auto entries = Kokkos::ThreadVectorRange(member, lanes);
-      using tops = extreme_reducer<T, greatest>;
-      const tops how;
-      summary total;
-      Kokkos::parallel_reduce(
-          entries, [&](std::uint32_t i, T& top) { how.merge(top, row[i].top); },
-          kokkos_reducer<tops>{how, total.top});
-      double sum = 0;
-      Kokkos::parallel_reduce(
-          entries, [&](std::uint32_t i, double& part) { add_rescaled(total, row[i], part); }, sum);
-      Kokkos::single(Kokkos::PerThread(member), [&] { row[lanes] = {total.top, sum}; });
-    });
+    member.team_barrier();
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void write(const share& own, const summary& total, double rescaling,
+  KOKKOS_FORCEINLINE_FUNCTION void write(const share& own, const summary total,
                                          const T* cache) const {
     constexpr bool is_classified = Kind == softmax_kind::classified;
     const T origin = total.origin();
-    const double factor = 1 / total.sum;
-    const auto logarithm = static_cast<T>(Kokkos::log(total.sum));
+    // The reciprocal is in two parts, so that a product is rounded once.
+    const T high = 1 / static_cast<T>(total.sum);
+    const T low = high * static_cast<T>(Kokkos::fma(-total.sum, double{high}, 1.0));
+    const auto scaled = [&](T power) { return Kokkos::fma(power, high, power * low); };
+    const T logarithm = Kokkos::log(static_cast<T>(total.sum));
     const index_t label = is_classified ? labels.label[own.line] : 0;
     index_t argmax = team.length;
     std::byte* out = own.at[0];
     KND_NO_UNROLL
-    for (int first = 0; first < own.count; first += slots, cache += slots * int{threads}) {
+    for (int first = 0; first < own.count; first += slots, cache += slots * cache_pitch) {
       T x[slots];
-      double scale = factor;
       if (first < team.cached) {
         KND_UNROLL
-        for (int s = 0; s < slots; ++s) x[s] = cache[s * int{threads}];
-        if constexpr (keeps_powers) scale *= rescaling;
+        for (int s = 0; s < slots; ++s) x[s] = cache[s * cache_pitch];
       } else {
-        load(own, first, x);
+        load(own, first, own.count - first, x);
         KND_UNROLL
         for (int s = 0; s < slots; ++s) x[s] = keeps_powers ? Kokkos::exp(x[s] - origin) : x[s];
       }
-      // In two parts, so that a product is rounded once.
-      const auto high = static_cast<T>(scale), low = static_cast<T>(scale - high);
-      const auto scaled = [&](T power) { return Kokkos::fma(power, high, power * low); };
       KND_UNROLL
       for (int s = 0; s < slots; ++s, out += step[0]) {
         const T y = keeps_powers    ? scaled(x[s])
@@ -214,22 +221,29 @@ struct softmax_teams {
     auto* const rows = static_cast<summary*>(scratch.get_shmem_aligned(rows_bytes(team), 16));
     auto* const cache = static_cast<T*>(scratch.get_shmem_aligned(cache_bytes(team), 16));
 
-    Kokkos::parallel_for(Kokkos::TeamVectorRange(member, +threads), [&](std::uint32_t thread) {
-      const share own = share_of(thread, group, split);
-      rows[own.row * pitch(team) + own.lane] =
-          team.part == pass::write ? partials_of(own) : summarise(own, cache + thread);
+    const auto each_thread = [&](const auto& work) {
+      Kokkos::parallel_for(Kokkos::TeamVectorRange(member, +threads), [&](std::uint32_t thread) {
+        const share own = share_of(thread, group, split);
+        summary* const row = rows + own.row * pitch(team);
+        work(own, row[own.lane], row[team.line_lanes], cache + thread);
+      });
+    };
+    each_thread([&](const share& own, summary& part, const summary& /*line*/, T* values) {
+      part = team.part == pass::write ? partials_of(own) : summarise(own, values);
     });
     member.team_barrier();
-    join(member, rows);
+    join<greatest, &summary::top>(member, rows);
+    each_thread([&](const share& own, summary& part, const summary& line, T* values) {
+      part.sum = complete(own, part, {line.top}, values);
+    });
     member.team_barrier();
-    Kokkos::parallel_for(Kokkos::TeamVectorRange(member, +threads), [&](std::uint32_t thread) {
-      const share own = share_of(thread, group, split);
+    join<addition, &summary::sum>(member, rows);
+    each_thread([&](const share& own, const summary& /*part*/, const summary& line, T* values) {
       if (own.count <= 0) return;
-      const summary* const row = rows + own.row * pitch(team);
       if (team.part != pass::summarise) {
-        write(own, row[team.line_lanes], row[own.lane].sum, cache + thread);
+        write(own, line, values);
       } else if (own.lane == 0) {
-        static_cast<summary*>(team.partials)[own.line * team.splits + split] = row[team.line_lanes];
+        static_cast<summary*>(team.partials)[own.line * team.splits + split] = line;
       }
     });
   }
