@@ -62,9 +62,9 @@ index_t threads_across_terms(const problem& p, index_t slots, index_t state_size
   // Where outputs alone fill the device, a thread does several rounds to pay for its set-up and its
   // state's join. With less to pay for, fewer keep the reads in the order of the memory.
   const bool is_light = slots >= 16 && state_size <= 8;
-  const index_t paying_rounds = !is_light ? 8 : p.inner_reduced ? 2 : 4;
+
   const bool is_large = p.outputs * p.terms > index_t{1} << 22;
-  const index_t rounds = is_large ? paying_rounds : 1;
+  const index_t rounds = !is_large ? 1 : is_light ? 4 : 8;
   const index_t wanted = ceil_div(p.terms, slots * rounds);
   if (!p.inner_reduced) {
     return std::min(team_size / std::min(p.inner_run, 2 * warp), wanted);

@@ -10,6 +10,9 @@ namespace knd::detail {
 template <class Reducer>
 concept seeks_extreme = requires { typename Reducer::extreme; };
 
+template <class Reducer>
+concept absorbs_batches = Reducer::has_absorb_batch;
+
 /// One thread's fold of its terms. With FromStates, these are the states of an earlier pass.
 template <class Node, class Reducer, bool FromStates>
 struct term_folder {
@@ -59,6 +62,15 @@ struct term_folder {
     }
     if constexpr (Sums < Slots && indexed && seeks_extreme<Reducer>) {
       absorb_extreme(offset, inputs, sums[0]);
+    } else if constexpr (!FromStates && absorbs_batches<Reducer>) {
+      typename Node::value_type values[Slots];
+      int held = 0;
+      KND_UNROLL
+      for (std::uint32_t s = 0; s < Slots; ++s) {
+        values[s] = node(inputs[s]);
+        held += slot.holds(offset, s) ? 1 : 0;
+      }
+      reducer.absorb_batch(sums[0], values, held);
     } else {
       KND_UNROLL
       for (std::uint32_t s = 0; s < Slots; ++s) {

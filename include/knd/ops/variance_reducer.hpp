@@ -1,5 +1,6 @@
 #pragma once
 
+#include <knd/engine/walk.hpp>
 #include <knd/ops/reducers.hpp>
 
 namespace knd::detail {
@@ -54,6 +55,19 @@ struct variance_reducer {
     s.sum += d;
     s.squares += real_product(d, d);
     s.count += choose(counts(x), 1.0, 0.0);
+  }
+
+  static constexpr bool has_absorb_batch = !SkipNan;
+
+  template <std::size_t Size>
+  KOKKOS_FORCEINLINE_FUNCTION void absorb_batch(state& s, const T (&terms)[Size], int count) const {
+    s.pivot = choose(s.count == 0, convert<wide>(terms[0]), s.pivot);
+    s.count += count;
+    KND_UNROLL
+    for (int k = 0; k < int{Size}; ++k) {
+      const wide d = convert<wide>(terms[k]) - s.pivot;
+      if (k < count) s.sum += d, s.squares += real_product(d, d);
+    }
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void merge(state& s, const state& t) const {
