@@ -122,7 +122,8 @@ struct searches : Values {
   /// It takes the place of the host's vector loop.
   static void row(const void* erased, std::byte* const* ports, index_t count) {
     const searches node = *static_cast<const searches*>(erased);
-    for (index_t i = 0; i < count; i += host_lanes) {
+    for (index_t done = 0; done < count; done += host_lanes) {
+      const index_t i = Kokkos::min(done, count - host_lanes);
       typename Values::inputs loaded[host_lanes];
       for (int lane = 0; lane < host_lanes; ++lane) {
         loaded[lane] = Values::template load<true>(ports + 1, i + lane);
