@@ -176,9 +176,9 @@ KOKKOS_FORCEINLINE_FUNCTION complex<T> tanh(const complex<T>& z) {
   const T y = z.imag();
   const bool flat = fabs(x) > 20;  // the real part is 1 to the last bit, and a square may overflow
   const T cosine = h.unit.real();
-  const T divisor = choose(flat, h.even * h.large.first, h.odd * h.odd + cosine * cosine);
-  const T real = h.odd * h.even / divisor + y * 0;
-  const T imag = h.unit.imag() * cosine / divisor / choose(flat, divisor, T{1});
+  const T inverse = 1 / choose(flat, h.even * h.large.first, h.odd * h.odd + cosine * cosine);
+  const T real = h.odd * h.even * inverse + y * 0;
+  const T imag = h.unit.imag() * cosine * inverse * choose(flat, inverse, T{1});
   return {
       choose(x == 0, x, choose(flat & either(is_inf(x), is_finite(y)), copysign(T{1}, x), real)),
       choose((y == 0) | both(is_inf(x), !is_finite(y)), copysign(T{0}, y), imag)};
