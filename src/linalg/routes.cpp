@@ -22,10 +22,9 @@ bool is_small(const stacked_product& p, const backend& where) {
          std::max({p.m, p.n, p.k}) <= longest_side_in_host_batch;
 }
 
-/// A GPU's BLAS is slow on a large ger whose lines do not start where the cache's do.
-bool is_ragged_device_ger(const stacked_product& p, const backend& where) {
-  const auto starts = reinterpret_cast<index_t>(p.c.data) | std::max(p.c.row_step, p.c.column_step);
-  return !where.on_host() && p.m * p.n >= index_t{1} << 22 && starts % 128 != 0;
+/// A GPU's BLAS does not keep the memory busy with one.
+bool is_large_device_ger(const stacked_product& p, const backend& where) {
+  return !where.on_host() && p.m * p.n >= index_t{1} << 22;
 }
 
 /// Whether the sums are so long and few that they must be split to keep the threads busy.
@@ -98,7 +97,7 @@ bool try_multiply_into(const product_kernels& kernels, const strided& a, const s
     run_tiles(kernels, where, p, by);
   } else if (p.k == 1) {
     const bool is_ger = is_single && beta_is_one(type, by) && kokkos_kernels::has_ger(where) &&
-                        !is_ragged_device_ger(p, where);
+                        !is_large_device_ger(p, where);
     if (!is_ger || !try_ger(type, where, p, by)) kernels.scale_products(a, b, c, by);
   } else if (p.m == 1 || p.n == 1) {
     return is_single && (passes_on ? try_gemv(type, where, p, by)

@@ -101,12 +101,10 @@ TEST(Routes, SmallMatricesAndIntegersTakeTheTiles) {
               ElementsAre(tiles));
 }
 
-TEST(Routes, AGpuRunsALargeGerWithRaggedLinesOnTheEngine) {
-  const auto ragged = knd::ones<float>({2049, 2049}), z = knd::ones<float>({2049});
-  EXPECT_THAT(labels_of([&] { knd::ger(2, z, z, ragged); }), only(on_gpu ? "knd::ger" : ger));
+TEST(Routes, AGpuRunsALargeGerOnTheEngine) {
   const auto a = knd::ones<float>({2048, 2048}), x = knd::ones<float>({2048});
   EXPECT_THAT(route(a, x), only(gemv));
-  EXPECT_THAT(labels_of([&] { knd::ger(2, x, x, a); }), only(ger));
+  EXPECT_THAT(labels_of([&] { knd::ger(2, x, x, a); }), only(on_gpu ? "knd::ger" : ger));
   const auto y = knd::copy(x);
   knd::gemv(2, a, x, 3, y);
   EXPECT_THAT(y.to_vector(), Each(2 * 5 * 2048 + 3));
