@@ -44,6 +44,16 @@ TYPED_TEST(Variants, ComputeANamedPartOnceButNotItsLookAlikes) {
   EXPECT_EQ(calls_for(named, part(a[0], 3)), 2 * n * n);
 }
 
+TYPED_TEST(Variants, LoadOneArrayOnceButNotItsNeighbours) {
+  const auto values = test::sample<float, TypeParam>({1001}, test::values::whole);
+  const auto a = values(slice(_, -1));
+  for (const auto& b : {a, values(slice(1, _))}) {
+    const auto formula = ((a * 2 + 1) * a - 3) * 4 + b;
+    static_assert(knd::detail::has_repeats<std::remove_cvref_t<decltype(formula.node())>>);
+    EXPECT_EQ(plain(formula.eval()), plain((((a * 2 + 1).eval() * a - 3) * 4 + b).eval()));
+  }
+}
+
 TYPED_TEST(Variants, TakeBytesAsWordsWhereverRowsAllow) {
   const auto check = [](const knd::shape& stored, index_t start, index_t length) {
     const auto part = [&](const auto& whole) { return whole(_, slice(start, start + length)); };

@@ -15,7 +15,7 @@ inline constexpr int functions_in<indexed_apply<Function, Indices, Children...>>
     (1 + ... + functions_in<Children>);
 
 template <class Part, class Node>
-inline constexpr int copies_in = 0;
+inline constexpr int copies_in = std::is_same_v<Part, Node> ? 1 : 0;
 template <class Part, class Function, class Indices, class... Children>
 inline constexpr int copies_in<Part, indexed_apply<Function, Indices, Children...>> =
     std::is_same_v<Part, indexed_apply<Function, Indices, Children...>>
@@ -47,6 +47,16 @@ struct repeated_part<Root, indexed_apply<Function, Indices, Children...>> {
       (copies_in<node, Root> > 1 && node::arity > 0), node,
       typename largest_part<typename repeated_part<Root, Children>::type...>::type>;
 };
+
+/// Whether a formula may be a long function of one array. A stencil has a leaf for each operation.
+template <class Node>
+concept may_read_one_array =
+    Node::arity >= 3 && functions_in<Node> >= Node::arity + fewest_shared_functions &&
+    copies_in<leaf<typename Node::value_type>, Node> == Node::arity;
+
+template <class Node, class Part = typename repeated_part<Node, Node>::type>
+using shared_part = std::conditional_t<std::is_void_v<Part> && may_read_one_array<Node>,
+                                       leaf<typename Node::value_type>, Part>;
 
 /// Whether two nodes or functors hold the same values. Padding can only turn a yes into a no.
 template <class T>
@@ -128,11 +138,10 @@ struct computing_once : Node {
 };
 
 template <class Node>
-  requires(functions_in<Node> > 2 * fewest_shared_functions && Node::arity <= 64 &&
-           std::is_trivially_copyable_v<Node> &&
-           !std::is_void_v<typename repeated_part<Node, Node>::type>)
+  requires(functions_in<Node> >= 2 * fewest_shared_functions && Node::arity <= 64 &&
+           std::is_trivially_copyable_v<Node> && !std::is_void_v<shared_part<Node>>)
 struct repeats<Node> {
-  using part = typename repeated_part<Node, Node>::type;
+  using part = shared_part<Node>;
   using shared = computing_once<part, Node>;
 
   static repeated_ports ports(const Node& node) {
