@@ -86,12 +86,13 @@ void launch_in_pieces(const elementwise_kernel& kernel, const iteration& loops) 
 
 // Whether every row of every port is dense bytes that start on a word.
 bool has_rows_of_words(const iteration& loops) {
-  return loops.extent[0] >= packed_per_word && std::ranges::all_of(loops.ports, [&](const port& p) {
-           std::uintptr_t starts = p.base;
-           for (int axis = 1; axis < loops.rank; ++axis)
-             starts |= static_cast<std::uintptr_t>(p.stride[axis]);
-           return p.stride[0] == 1 && starts % packed_per_word == 0;
-         });
+  const auto is_in_words = [&](const port& p) {
+    std::uintptr_t starts = p.base;
+    for (int axis = 1; axis < loops.rank; ++axis)
+      starts |= static_cast<std::uintptr_t>(p.stride[axis]);
+    return p.stride[0] == 1 && starts % packed_per_word == 0;
+  };
+  return loops.extent[0] >= packed_per_word && std::ranges::all_of(loops.ports, is_in_words);
 }
 
 void launch_on_words(const elementwise_kernel& kernel, iteration loops) {

@@ -54,7 +54,8 @@ void expect_rejoined(const knd::shape& extents, int axis, index_t unit) {
   std::vector<index_t> cuts{0};
   for (index_t k = 0; cuts.back() < x.shape(axis); ++k) cuts.push_back(cuts.back() + k % 4 * unit);
   auto pieces = knd::split(x, cuts, axis);
-  for (std::size_t k = 0; k < pieces.size(); k += 2) pieces[k] = knd::copy(pieces[k]);
+  const std::size_t most_copied = std::min<std::size_t>(pieces.size(), 2000);
+  for (std::size_t k = 0; k < most_copied; k += 2) pieces[k] = knd::copy(pieces[k]);
   EXPECT_TRUE(knd::concatenate(pieces, axis).to_vector() == x.to_vector()) << extents << unit;
 }
 

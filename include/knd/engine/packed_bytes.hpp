@@ -11,7 +11,7 @@ template <class Inputs>
 inline constexpr bool reads_only_bytes = std::is_integral_v<Inputs> && sizeof(Inputs) == 1;
 template <class Indices, class... Inputs>
 inline constexpr bool reads_only_bytes<indexed_tuple<Indices, Inputs...>> =
-    (reads_only_bytes<Inputs> && ...);
+    (reads_only_bytes<Inputs> && ...);  // NOLINT(misc-redundant-expression)
 
 template <class Node>
 concept works_on_bytes =
