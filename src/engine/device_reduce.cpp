@@ -1,9 +1,11 @@
 // Plans a reduction for teams of device threads. When outputs are too few to fill the device, or
-// their sums too long to be accurate, teams split the terms and a second pass joins their states.
+// their sums too long to be accurate, teams split the terms. The last of them joins their
+// states, or a second pass does if these are many.
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
 
+#include "engine/device_counters.hpp"
 #include "engine/device_walks.hpp"
 #include "engine/planners.hpp"
 
@@ -15,6 +17,7 @@ constexpr index_t warp = 32;
 constexpr index_t sector = 32;
 constexpr index_t scratch_budget = 24 * index_t{1024};  // more would lower the occupancy
 constexpr index_t longest_chain = 1024;                 // additions into one accumulator
+constexpr index_t longest_join = 8;  // states that each thread of a last team may have to load
 constexpr index_t most_partial_bytes = index_t{64} << 20;
 
 struct problem {
@@ -132,7 +135,7 @@ reduce_plan plan_teams(const iteration& loops, std::uint32_t reduced, index_t sl
   team.groups = static_cast<std::uint32_t>(ceil_div(plan.kept.size, team.outputs));
   plan.team = team;
   plan.scratch_bytes =
-      static_cast<std::size_t>(team.outputs * ((team.terms | 1) * state_size + 4) + 32);
+      static_cast<std::size_t>(team.outputs * ((team.terms | 1) * state_size + 4) + 36);
   return plan;
 }
 
@@ -174,7 +177,7 @@ void launch(const reduce_kernel& kernel, bool first_pass, const iteration& loops
                                            : first_pass ? kernel.fold_terms
                                                         : kernel.fold_states;
   index_t splits = 0;
-  std::optional<strided> partials;
+  std::optional<strided> partials, arrivals;
   box part{};
   for (index_t i = 0; i < output_pieces.count() * term_pieces.count(); ++i) {
     const index_t term_piece = i % term_pieces.count();
@@ -190,19 +193,24 @@ void launch(const reduce_kernel& kernel, bool first_pass, const iteration& loops
                    : 1;
       const shape rows(splits * term_pieces.count(), result.size());
       if (rows[0] > 1) partials = allocate(*result.where, kernel.state_size, rows, "reduce");
+      if (partials && term_pieces.count() == 1 && splits <= longest_join * plan.team.terms &&
+          output_pieces.count() == 1) {
+        arrivals = zeroed_counters(*result.where, plan.team.groups);
+      }
     }
 
     plan.team.splits = static_cast<std::uint32_t>(splits);
-
     plan.count = count;
-    plan.split_stride = partials ? result.size() : 0;
-    const strided& out = partials ? *partials : result;
-    const index_t first =
-        static_cast<index_t>(plan.slots.base[0]) + term_piece * splits * plan.split_stride;
-    plan.slots.base[0] = reinterpret_cast<std::uintptr_t>(out.data + first * out.itemsize);
+    const auto first = static_cast<index_t>(plan.slots.base[0]);
+    plan.slots.base[0] = reinterpret_cast<std::uintptr_t>(result.data + first * result.itemsize);
+    if (partials) {
+      plan.splits = {
+          partials->data + (first + term_piece * splits * result.size()) * partials->itemsize,
+          result.size(), arrivals ? reinterpret_cast<std::uint32_t*>(arrivals->data) : nullptr};
+    }
     pass.launch(kernel, plan);
   }
-  if (partials) join_partials(kernel, *partials, result, count);
+  if (partials && !arrivals) join_partials(kernel, *partials, result, count);
 }
 
 }  // namespace

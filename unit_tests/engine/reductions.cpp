@@ -120,6 +120,15 @@ TYPED_TEST(Reduce, FindsTheFirstExtremeOfALongRowFromEitherEnd) {
   }
 }
 
+TYPED_TEST(Reduce, GivesASplitSumTheSameBitsEachTimeAndOnAnyInstance) {
+  const auto a = test::sample<double, TypeParam>({3, 400'001});
+  const auto first = plain(knd::sum(a, 1));
+  for (int again = 0; again < 20; ++again) ASSERT_EQ(plain(knd::sum(a, 1)), first);
+  const auto scope = knd::on(
+      Kokkos::Experimental::partition_space(Kokkos::DefaultExecutionSpace(), std::vector{1})[0]);
+  EXPECT_EQ(plain(knd::sum(a, 1)), first);
+}
+
 TYPED_TEST(Reduce, JoinsManySplitsOfManyOutputs) {
   const auto a = test::sample<float, TypeParam>({3000, 1001}, test::values::whole);
   const auto as = plain(a);

@@ -103,6 +103,10 @@ void run_batch(library_source library_for, int batch, census* paths) {
   }
 }
 
+Kokkos::DefaultExecutionSpace new_instance() {
+  return Kokkos::Experimental::partition_space(Kokkos::DefaultExecutionSpace(), std::vector{1})[0];
+}
+
 /// A GPU spends these programs waiting, so threads take them on instances of their own.
 void run_later_batches(library_source library_for) {
   const int batches = test::case_count(1);
@@ -113,8 +117,7 @@ void run_later_batches(library_source library_for) {
   };
   std::vector<std::jthread> threads(static_cast<std::size_t>(test::setting("KND_THREADS", 1)));
   for (std::jthread& thread : threads) {
-    thread = std::jthread(take_batches, Kokkos::Experimental::partition_space(
-                                            Kokkos::DefaultExecutionSpace(), std::vector{1})[0]);
+    thread = std::jthread(take_batches, new_instance());
   }
   threads.clear();
   if (!testing::Test::HasFailure()) std::printf("%d programs agree\n", batches * batch_size);
@@ -152,7 +155,11 @@ TEST(Programs, OnTheHostsEngine) {
 
 TEST(Programs, OnTheDevicesEngine) {
   census paths;
-  ASSERT_NO_FATAL_FAILURE(run_batch(test::device_library, 0, &paths));
+  {
+    // Off a GPU's default instance, a split sum shows by the kernel that clears its counters.
+    const auto scope = knd::on(new_instance());
+    ASSERT_NO_FATAL_FAILURE(run_batch(test::device_library, 0, &paths));
+  }
   census::close();
   run_later_batches(test::device_library);
   expect_both_ways_around_an_overlap(paths, "");
@@ -162,8 +169,8 @@ TEST(Programs, OnTheDevicesEngine) {
   paths.expect("gather", {"gather"});
   paths.expect("scatter", {"scatter"});
   paths.expect("read masked", {"compact"});
-  paths.expect("sum", {"sum", "sum"});  // split among teams, and joined
-  paths.expect("argmax", {"argmax", "argmax"});
+  paths.expect("sum", {"fill", "sum"});  // split among teams, which count their arrivals
+  paths.expect("argmax", {"fill", "argmax"});
   paths.expect("cumsum", {"fill", "cumsum"});  // tiles that look back
 }
 

@@ -71,13 +71,20 @@ struct team_shape {
   bool outputs_adjacent = false;  // neighbouring threads differ in output, not in term
 };
 
+/// Where teams that split their outputs' terms leave their states.
+struct split_plan {
+  std::byte* states;        // null if they write results
+  index_t stride;           // outputs from one split's states to the next's
+  std::uint32_t* arrivals;  // a zero for each group, if its last team is to join the states
+};
+
 struct reduce_plan {
   walk_plan kept, reduced;
   slot_plan slots;
   team_shape team;
   std::size_t scratch_bytes;
-  index_t count;         // terms in each output
-  index_t split_stride;  // outputs in each split's row of partial states; 0 to write results
+  index_t count;  // terms in each output
+  split_plan splits;
 };
 
 /// Host: `count` dense rows of `size` terms. Distances are in bytes.
