@@ -126,7 +126,10 @@ struct reduce_teams {
     std::uint32_t& earlier = own.targets[team.outputs];
     member.team_barrier();
     Kokkos::single(Kokkos::PerTeam(member), [&] {
-      earlier = Kokkos::atomic_fetch_add(splits.arrivals + own.group, 1U);
+      std::uint32_t* const count = splits.arrivals + own.group;
+      // Kokkos' atomics are relaxed, and ThreadSanitizer does not follow the fences around them.
+      KOKKOS_IF_ON_HOST((earlier = __atomic_fetch_add(count, 1U, __ATOMIC_ACQ_REL);))
+      KOKKOS_IF_ON_DEVICE((earlier = Kokkos::atomic_fetch_add(count, 1U);))
       if (earlier + 1 < team.splits) return;
       splits.arrivals[own.group] = 0;
       Kokkos::memory_fence();
