@@ -74,7 +74,7 @@ KND_BENCHMARK(program_black_scholes) {
   });
 }
 
-// A formula computes `d` once for each use. A functor shares it, but a host does not vectorise erf.
+// A formula loads an array for each use. A functor loads it once, but a host does not vectorise it.
 KND_BENCHMARK(black_scholes_map) {
   const options_problem options;
   measure(0, [&] { return knd::map(call_price(), options.spot, options.strike, options.years); });
