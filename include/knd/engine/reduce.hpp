@@ -7,9 +7,9 @@
 //   finish(s, count)         the result of `count` terms
 //   fold(row)                optional: the state of a term_row, for the host to vectorise
 //   fold_across(states, row) optional: the same, for a row that has one term of each state
-//   absorb_batch(s, x, n)    optional, if has_absorb_batch: adds an array's first n terms on a
-//   device extreme, ties(x, y)      optional: only terms that tie with this reducer's result can
-//   matter
+//   absorb_batch(s, x, n)    optional, if has_absorb_batch: adds an array's first n terms at once,
+//                            on a device
+//   extreme, ties(x, y)      optional: only terms that tie with this reducer's result can matter
 #pragma once
 
 #include <knd/engine/elementwise.hpp>
