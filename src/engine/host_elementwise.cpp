@@ -10,6 +10,7 @@ namespace knd::detail {
 namespace {
 
 constexpr index_t unstaged_capacity = 8192;
+constexpr index_t shortest_row_bytes = 256;  // fewer are staged in less time than a call takes
 
 bool is_direct(const port& p) { return p.what == port::role::memory && p.stride[0] == p.itemsize; }
 
@@ -57,7 +58,9 @@ void elementwise_on_host(backend& where, const elementwise_kernel& kernel, const
   }
   const per_axis tile = choose_tile(loops, 1, box_capacity(loops));
   const box_grid grid(loops, tile);
-  const int depth = choose_depth(loops, tile, std::max<index_t>(shortest_row, kernel.granule));
+  const index_t least_row =
+      std::max<index_t>({shortest_row, kernel.granule, shortest_row_bytes / loops.at(0).itemsize});
+  const int depth = choose_depth(loops, tile, least_row);
   const index_t cost = loops.size() * loops.port_count();
   const bool streams = outputs > 0 && !in_place && writes_past_cache(where, loops);
   share_out_writes(where, kernel.label, grid.count(), cost, [&](index_t first, index_t last) {

@@ -10,6 +10,8 @@ namespace {
 
 constexpr index_t widest_abreast = 512;
 constexpr index_t staged_box_bytes = 32768;
+constexpr index_t too_few_to_stage = 64;
+constexpr index_t fewest_sought_rows = 64;
 
 void measure_box(fold_layout& plan, int rank) {
   plan.outputs_per_box = plan.terms_per_box = 1;
@@ -34,6 +36,14 @@ bool lay_abreast(fold_layout& plan, const iteration& loops, const reduce_kernel&
   plan.depth = 2;
   plan.rows_are_terms = false;
   return true;
+}
+
+// Wide states are loaded and stored once for a stack of rows, so their boxes have many.
+void make_tall(fold_layout& plan, const iteration& loops, const reduce_kernel& kernel) {
+  if (has_axis(plan.reduced, 0) || !has_axis(plan.reduced, 1)) return;
+  const index_t pieces = ceil_div(plan.tile[0] * kernel.value_size, sought_row_bytes);
+  plan.tile[0] = std::min(plan.tile[0], ceil_div(plan.tile[0], pieces * 16) * 16);
+  plan.tile[1] = std::min(loops.extent[1], std::max(plan.tile[1] * pieces, fewest_sought_rows));
 }
 
 }  // namespace
@@ -62,10 +72,12 @@ fold_layout lay_out(iteration& loops, const reduce_kernel& kernel) {
     if (lay_abreast(plan, loops, kernel)) return plan;
   }
   plan.tile = tile_of(loops.extent[0] >= shortest_row);
+  if (has_wide_states(kernel)) make_tall(plan, loops, kernel);
   measure_box(plan, loops.rank);
   plan.depth = 1;
   plan.rows_are_terms = has_axis(plan.reduced, 0);
-  if (plan.tile[0] >= shortest_row || loops.rank == 1) return plan;
+  if (plan.tile[0] >= shortest_row || loops.rank == 1 || loops.size() <= too_few_to_stage)
+    return plan;
 
   plan.rows_are_terms = plan.terms_per_box > plan.outputs_per_box;
   std::array<int, max_axes> order{};

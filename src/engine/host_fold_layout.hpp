@@ -10,6 +10,9 @@ namespace knd::detail {
 /// The size of a box whose terms are read where they lie.
 inline constexpr index_t box_bytes_in_place = 65536;
 
+/// Whether a state is more than a number, and so slow to load into vectors.
+inline bool has_wide_states(const reduce_kernel& kernel) { return kernel.state_size > 8; }
+
 struct fold_layout {
   per_axis tile;
   int depth;

@@ -71,6 +71,15 @@ struct words {
     }
   }
 
+  /// Rows of a few items, which are dense in the target.
+  template <int Count>
+  static void short_rows(const plane& p, std::byte* to, const std::byte* from) {
+    const plane q = p;
+    for (index_t j = 0; j < q.y.extent; ++j, to += q.y.to, from += q.y.from) {
+      for (int i = 0; i < Count; ++i) write(to + i * size, read(from + i * q.x.from));
+    }
+  }
+
   /// Weaves Count rows, `pitch` bytes apart, into one dense row.
   template <int Count>
   static void weave(std::byte* to, const std::byte* from, index_t pitch, index_t n) {
@@ -141,7 +150,11 @@ struct words {
       if (side >= 16) return transposed<16>;
     }
     if (side >= 8) return transposed<8>;
-    return side >= 4 && size >= 4 ? transposed<4> : any;
+    if (side >= 4 && size >= 4) return transposed<4>;
+    constexpr plane_mover by_length[] = {any,           any,           short_rows<2>,
+                                         short_rows<3>, short_rows<4>, short_rows<5>,
+                                         short_rows<6>, short_rows<7>};
+    return p.x.extent < std::ssize(by_length) ? by_length[p.x.extent] : any;
   }
 };
 

@@ -14,18 +14,18 @@ index_t box_prefetcher::start(int rank, const per_axis& extent, int itemsize, st
   std::ranges::sort(all, {}, &outer_axis::stride);
   run_bytes_ = itemsize;
   rank_ = 0;
-  runs_ = 1;
+  index_t runs = 1;
   for (const outer_axis axis : all) {
     // A gap of less than a line does not end a run.
     if (axis.extent == 1 || axis.stride < run_bytes_ + cache_line) {
       run_bytes_ += axis.stride * (axis.extent - 1);
     } else {
       axes_[rank_++] = axis;
-      runs_ *= axis.extent;
+      runs *= axis.extent;
     }
   }
   open_run();
-  return runs_ * (ceil_div(run_bytes_, cache_line) + 1);
+  return runs * (ceil_div(run_bytes_, cache_line) + 1);
 }
 
 void box_prefetcher::open_run() {

@@ -13,7 +13,6 @@ class box_prefetcher {
  public:
   /// Returns about how many lines the box has.
   index_t start(int rank, const per_axis& extent, int itemsize, strided_bytes box);
-  index_t runs() const { return runs_; }
 
   void fetch(index_t lines) {
     while (lines > 0 && (left_ > 0 || next_run())) {
@@ -36,7 +35,7 @@ class box_prefetcher {
   bool next_run();
 
   std::uintptr_t run_, line_;
-  index_t runs_, run_bytes_, left_;
+  index_t run_bytes_, left_;
   int rank_;
   std::array<outer_axis, max_axes> axes_;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstdlib>
 #include <cstring>
 #include <numeric>
 #include <utility>
@@ -17,10 +18,10 @@ constexpr index_t round_pitch = 512;
 // Work on more bytes than this comes from memory. Its rows are then cut into short runs, each
 // of which asks for a later one, so that loads stay in flight while the run is folded or written.
 // Scattered reads wait on the last-level cache too.
-constexpr index_t most_cached_bytes = index_t{32} << 20, most_scattered_bytes = index_t{4} << 20;
-constexpr index_t bytes_in_flight = 2048;  // a run's, over all the ports that prefetch
-constexpr index_t prefetch_bytes = 3072,
-                  lone_prefetch_bytes = 8192;  // for one port of several, or alone
+constexpr index_t most_cached_bytes = index_t{16} << 20, most_scattered_bytes = index_t{4} << 20;
+constexpr index_t bytes_in_flight = 2048;      // a run's, over all the ports that prefetch
+constexpr index_t prefetch_bytes = 3072;       // for one port of several
+constexpr index_t lone_prefetch_bytes = 8192;  // for the only one
 constexpr index_t stencil_reach = index_t{1} << 20;
 
 constexpr index_t crossing_run_bytes = 1024;
@@ -62,15 +63,33 @@ int scattered_port(const iteration& loops, int first) {
 // Whether an earlier step of another port has just brought this one's lines, as in a stencil.
 bool follows_another(const iteration& loops, int port_index, int first_input) {
   const port& p = loops.at(port_index);
+  // Within the port's own span, or a sum's bits would depend on where two arrays happen to lie.
+  index_t span = 0;
+  for (int axis = 0; axis < loops.rank; ++axis) {
+    span += std::max<index_t>(p.stride[axis], 0) * (loops.extent[axis] - 1);
+  }
+  const index_t reach = std::min(span, stencil_reach);
   for (int k = first_input; k < loops.port_count(); ++k) {
     const port& other = loops.at(k);
     const auto lead = static_cast<index_t>(other.base - p.base);
-    const bool ahead = lead > 0 ? lead <= stencil_reach : lead == 0 && k < port_index;
+    const bool ahead = lead > 0 ? lead <= reach : lead == 0 && k < port_index;
     if (ahead && other.what == p.what &&
         std::equal(p.stride.begin(), p.stride.begin() + loops.rank, other.stride.begin()))
       return true;
   }
   return false;
+}
+
+// About the bytes of cache that a port's elements take, with the gaps that share their lines.
+index_t footprint(const iteration& loops, const port& p) {
+  if (p.what != port::role::memory) return 0;
+  index_t elements = 1, spacing = cache_line;
+  for (int axis = 0; axis < loops.rank; ++axis) {
+    if (p.stride[axis] == 0) continue;
+    elements *= loops.extent[axis];
+    spacing = std::min(spacing, std::abs(p.stride[axis]));
+  }
+  return elements * std::max<index_t>(spacing, p.itemsize);
 }
 
 bool is_dense_in_rows(const port& p, const iteration& loops, const per_axis& tile, int depth) {
@@ -97,14 +116,10 @@ index_t distance_to_prefetch(const port& p, const per_axis& tile, int depth, int
 }  // namespace
 
 bool comes_from_memory(const iteration& loops) {
+  if (loops.size() * loops.port_count() <= most_scattered_bytes / cache_line) return false;
   index_t bytes = 0;
-  for (const port& p : loops.ports) bytes += p.what == port::role::memory ? p.itemsize : 0;
-  bytes *= loops.size();
-  // A stencil's ports read the same lines, which count once.
-  for (int k = 0; bytes > most_cached_bytes && k < loops.port_count(); ++k) {
-    const port& p = loops.at(k);
-    const bool repeats = p.what == port::role::memory && follows_another(loops, k, 0);
-    if (repeats) bytes -= p.itemsize * loops.size();
+  for (int k = 0; k < loops.port_count(); ++k) {
+    if (!follows_another(loops, k, 0)) bytes += footprint(loops, loops.at(k));
   }
   return bytes > most_cached_bytes ||
          (bytes > most_scattered_bytes && scattered_port(loops, 0) >= 0);
@@ -159,7 +174,6 @@ box_rows::box_rows(const iteration& loops, const per_axis& tile, int depth, int 
       outputs_(outputs),
       ports_(loops.port_count()),
       cursors_(memory.items<cursor>(ports_)),
-
       at_(memory.items<std::byte*>(ports_)),
       run_at_(memory.items<std::byte*>(ports_)) {
   const bool large = comes_from_memory(loops);
@@ -306,9 +320,7 @@ void box_rows::expect(const box& part, const box& next) {
     const index_t lines =
         repeats ? 0
                 : c.next_box.start(loops_.rank, next.extent, p.itemsize, {base, p.stride.data()});
-    // The hardware follows a few long runs itself while results are written, but not during a fold.
-    const bool is_followed = outputs_ > 0 && !repeats && c.next_box.runs() <= 4;
-    c.pace = is_followed ? 0 : ceil_div(1024 * lines, volume(part.extent, loops_.rank));
+    c.pace = ceil_div(1024 * lines, volume(part.extent, loops_.rank));
   }
 }
 

@@ -67,6 +67,7 @@ TYPED_TEST(Reduce, GivesTiesToTheFirstPosition) {
       expected[output] = term;
     }
     ASSERT_TRUE(plain(knd::argmax(a, c.axes)) == expected) << "case " << n << ", " << c.extents;
+    ASSERT_TRUE(plain(knd::argmin(-a, c.axes)) == expected) << "case " << n;
   }
 }
 
@@ -118,6 +119,53 @@ TYPED_TEST(Reduce, FindsTheFirstExtremeOfALongRowFromEitherEnd) {
     EXPECT_EQ(knd::argmax(a).item(), 1023);
     EXPECT_EQ(knd::argmax(knd::flip(a)).item(), 4999 - 4096);
   }
+}
+
+TYPED_TEST(Reduce, FindsTheFirstExtremeOfEachColumnFromEitherEnd) {
+  constexpr index_t rows = 150;
+  constexpr float nan = std::numeric_limits<float>::quiet_NaN();
+  for (const index_t columns : {3, 16, 37, 1100}) {
+    // Column j peaks twice. Every third column also has two NaNs, the first of them in row 0.
+    std::vector<float> values(static_cast<std::size_t>(rows * columns));
+    std::vector<index_t> first, last, first_number;
+    for (index_t j = 0; j < columns; ++j) {
+      const auto set = [&](index_t i, float x) {
+        values[static_cast<std::size_t>(i * columns + j)] = x;
+      };
+      const index_t early = 1 + j % 70, late = early + 1 + j % 77;
+      set(early, 1), set(late, 1);
+      const bool has_nans = j % 3 == 0;
+      if (has_nans) set(0, nan), set(rows - 2, nan);
+      first.push_back(has_nans ? 0 : early);
+      last.push_back(has_nans ? 1 : rows - 1 - late);
+      first_number.push_back(early);
+    }
+    const auto a = knd::empty<float, TypeParam>({rows, columns});
+    a.assign(knd::reshape(knd::asarray(values), a.shape()));
+    EXPECT_EQ(plain(knd::argmax(a, 0)), first) << columns;
+    EXPECT_EQ(plain(knd::argmax(knd::flip(a, 0), 0)), last) << columns;
+    EXPECT_EQ(plain(knd::argmin(-knd::flip(a, 0), 0)), last) << columns;
+    EXPECT_EQ(plain(knd::nanargmax(a, 0)), first_number) << columns;
+    EXPECT_EQ(knd::count_nonzero(knd::isnan(knd::max(a, 0))).item(), (columns + 2) / 3);
+  }
+}
+
+template <class T>
+void expect_exact_sums_of(T value) {
+  for (const index_t length : {63, 64, 8192 + 31, 16384, 16384 + 64, 100'003}) {
+    const auto a = knd::full<T, knd::host>(knd::shape(length), value);
+    EXPECT_EQ(static_cast<index_t>(knd::sum(a).item()), length * value) << length;
+    EXPECT_EQ(knd::mean(a).item(), value) << length;
+  }
+}
+
+TEST(HostReduce, SumsSmallIntegersAtTheEndsOfTheirRanges) {
+  expect_exact_sums_of(true);
+  expect_exact_sums_of<std::int8_t>(-128);
+  expect_exact_sums_of<std::int8_t>(127);
+  expect_exact_sums_of<std::uint8_t>(255);
+  expect_exact_sums_of<std::int16_t>(-32768);
+  expect_exact_sums_of<std::uint16_t>(65535);
 }
 
 TYPED_TEST(Reduce, GivesASplitSumTheSameBitsEachTimeAndOnAnyInstance) {

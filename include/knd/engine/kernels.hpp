@@ -97,6 +97,9 @@ struct term_rows {
   index_t pitch = 0, state_pitch = 0, position_pitch = 0;  // from row to row
 };
 
+/// Host: as much of a row as a search for extremes follows down the columns at a time.
+inline constexpr index_t sought_row_bytes = 2048;
+
 struct reduce_kernel {
   struct device_pass {
     void (*launch)(const reduce_kernel& kernel, const reduce_plan& plan);

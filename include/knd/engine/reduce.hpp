@@ -6,9 +6,10 @@
 //   merge(s, t)              adds state t to s; terms and states arrive in no particular order
 //   finish(s, count)         the result of `count` terms
 //   fold(row)                optional: the state of a term_row, for the host to vectorise
-//   fold_across(states, row) optional: the same, for a row that has one term of each state
-//   absorb_batch(s, x, n)    optional, if has_absorb_batch: adds an array's first n terms at once,
-//                            on a device
+//   column_reducer           optional: what stands in for it, or for each part of a complex term,
+//                            where the host folds many outputs at once
+//   displaces(x, y)          optional: whether term x takes the place of an earlier extreme y
+//   absorb_batch(s, x, n)    optional, if has_absorb_batch: adds an array's first n terms at once
 //   extreme, ties(x, y)      optional: only terms that tie with this reducer's result can matter
 #pragma once
 

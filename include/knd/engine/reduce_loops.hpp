@@ -1,144 +1,9 @@
 // The host's loops for one reducer. They see only dense rows, so no expression adds to them.
 #pragma once
 
-#include <knd/core/convert.hpp>
-#include <knd/engine/kernels.hpp>
-#include <knd/engine/ports.hpp>
+#include <knd/engine/fold_columns.hpp>
 
 namespace knd::detail {
-
-/// One of term_rows.
-template <class T>
-struct term_row {
-  T operator[](index_t i) const { return read(values, i); }
-  index_t position(index_t i) const { return first + i * step; }
-  term_row part(index_t start, index_t count) const {
-    return {values + start, count, position(start), step, ahead};
-  }
-
-  /// A loop calls this as it reads terms [start, start + count). Prefetches that came all at once
-  /// would fill the processor's queue, and the arithmetic would wait behind them.
-  void prefetch_for(index_t start, index_t count) const {
-    const auto later =
-        reinterpret_cast<std::uintptr_t>(values + start) + static_cast<std::uintptr_t>(ahead);
-    for (std::size_t byte = 0; byte < static_cast<std::size_t>(count) * sizeof(T); byte += 64) {
-      __builtin_prefetch(reinterpret_cast<const void*>(later + byte));
-    }
-  }
-
-  const T* values;
-  index_t size;
-  index_t first = 0, step = 0, ahead = 0;
-};
-
-template <class State>
-inline constexpr int lanes_for = sizeof(State) <= 2   ? 64
-                                 : sizeof(State) <= 8 ? 32
-                                                      : 8;
-
-/// Folds a row in independent lanes, which vectorise and keep each chain of sums short. Its terms
-/// belong to one result, or to two in turn.
-template <int Results, int Lanes, class Reducer>
-Kokkos::Array<typename Reducer::state, Results> fold_interleaved(
-    const Reducer& reducer, const term_row<typename Reducer::input> row) {
-  using state = typename Reducer::state;
-  const index_t n = row.size;
-  Kokkos::Array<state, Results> totals;
-  if (n < Lanes) {
-    for (int k = 0; k < Results; ++k) totals[k] = reducer.identity();
-    for (index_t i = 0; i < n; i += Results) {
-      for (int k = 0; k < Results; ++k) reducer.absorb(totals[k], row[i + k], row.position(i + k));
-    }
-    return totals;
-  }
-  state lane[Lanes];
-  for (state& s : lane) s = reducer.identity();
-  const auto absorb = [&](index_t start, int width) {
-    row.prefetch_for(start, Lanes);
-#pragma omp simd
-    for (int k = 0; k < width; ++k)
-      reducer.absorb(lane[k], read(row.values, start + k), row.position(start + k));
-  };
-  index_t i = 0;
-  for (; i + Lanes <= n; i += Lanes) absorb(i, Lanes);
-  const int rest = static_cast<int>(n - i) & (Lanes - 1);
-  if constexpr (!std::is_arithmetic_v<state>) {
-    absorb(i, rest);
-  } else if (rest > 0) {
-    // A whole pass that overlaps the one before it, since a scalar one would stall the vectors.
-    row.prefetch_for(i, Lanes);
-#pragma omp simd
-    for (int k = 0; k < Lanes; ++k) {
-      state s = lane[k];
-      reducer.absorb(s, row[n - Lanes + k], row.position(n - Lanes + k));
-      lane[k] = choose(k >= Lanes - rest, s, lane[k]);
-    }
-  }
-  const auto halve = [&](int width) {
-#pragma omp simd
-    for (int k = 0; k < width; ++k) reducer.merge(lane[k], lane[k + width]);
-  };
-  if constexpr (Lanes > 32) halve(32);
-  if constexpr (Lanes > 16) halve(16);
-  if constexpr (Lanes > 8) halve(8);
-  halve(4), halve(2);
-  if constexpr (Results == 1) halve(1);
-  for (int k = 0; k < Results; ++k) totals[k] = lane[k];
-  return totals;
-}
-
-template <class Reducer, int Lanes = lanes_for<typename Reducer::state>>
-typename Reducer::state fold_in_lanes(const Reducer& reducer,
-                                      const term_row<typename Reducer::input>& row) {
-  return fold_interleaved<1, Lanes>(reducer, row)[0];
-}
-
-/// The place of the first element of a dense row that passes a test, or of the last; n if none
-/// does.
-template <class T, class Test>
-index_t first_where(const T* row, index_t n, bool backwards, Test test) {
-  constexpr int window = 32;
-  const int flip = backwards ? window - 1 : 0;
-  for (index_t done = 0; n >= window && done < n; done += window) {
-    const index_t skipped = done + window < n ? done : n - window;
-    const index_t start = backwards ? n - window - skipped : skipped;
-    int place = window;
-    for (int i = 0; i < window; ++i) {
-      const int candidate = test(read(row, start + i)) ? i ^ flip : window;
-      place = candidate < place ? candidate : place;
-    }
-    if (place < window) return start + (place ^ flip);
-  }
-  for (index_t i = 0; n < window && i < n; ++i) {
-    if (test(read(row, backwards ? n - 1 - i : i))) return backwards ? n - 1 - i : i;
-  }
-  return n;
-}
-
-/// The state of a row, by the reducer's own loop if it has one.
-template <class Reducer>
-typename Reducer::state fold_row(const Reducer& reducer,
-                                 const term_row<typename Reducer::input>& row) {
-  if constexpr (requires { reducer.fold(row); }) {
-    return reducer.fold(row);
-  } else {
-    return fold_in_lanes(reducer, row);
-  }
-}
-
-/// Adds each term of a row to a state of its own. All of them have the row's first position.
-template <class Reducer>
-void fold_across(const Reducer& reducer, typename Reducer::state* states,
-                 const term_row<typename Reducer::input> row) {
-  constexpr index_t run = ceil_div(sizeof(*states) > 8 ? 2048 : 256, sizeof(*row.values));
-  const index_t most = row.ahead == 0 ? row.size : run;
-  for (index_t start = 0; start < row.size; start += most) {
-    const index_t end = Kokkos::min(start + most, row.size);
-    if (row.ahead != 0) row.prefetch_for(start, run);
-#pragma omp simd
-    for (index_t i = start; i < end; ++i) reducer.absorb(states[i], read(row.values, i), row.first);
-  }
-}
 
 template <class Reducer>
 struct reduce_loops {
@@ -160,31 +25,44 @@ struct reduce_loops {
     for (index_t i = 0; i < n; ++i) out[i] = self(reducer).finish(in[i], count);
   }
 
-  template <class Fold>
-  static void for_rows(std::byte* states, const term_rows& rows, Fold fold) {
-    for (index_t r = 0; r < rows.count; ++r) {
-      fold(reinterpret_cast<state*>(states + r * rows.state_pitch),
-           term_row<input>{reinterpret_cast<const input*>(rows.values + r * rows.pitch), rows.size,
-                           rows.first + r * rows.position_pitch, rows.step, rows.ahead});
-    }
+  static state* states_of(std::byte* states, const term_rows& rows, index_t r) {
+    return reinterpret_cast<state*>(states + r * rows.state_pitch);
   }
 
   [[gnu::flatten]] static void fold_rows(const void* reducer, std::byte* states,
                                          const term_rows& rows) {
-    for_rows(states, rows, [&](state* into, const term_row<input>& row) {
-      self(reducer).merge(*into, fold_row(self(reducer), row));
-    });
+    for (index_t r = 0; r < rows.count; ++r) {
+      self(reducer).merge(*states_of(states, rows, r),
+                          fold_row(self(reducer), term_row<input>::of(rows, r)));
+    }
   }
 
   [[gnu::flatten]] static void fold_columns(const void* reducer, std::byte* states,
                                             const term_rows& rows) {
-    for_rows(states, rows, [&](state* into, const term_row<input>& row) {
-      if constexpr (requires { Reducer::fold_across(into, row); }) {
-        Reducer::fold_across(into, row);
-      } else {
-        fold_across(self(reducer), into, row);
+    if constexpr (requires { typename Reducer::column_reducer; }) {
+      using quicker = typename Reducer::column_reducer;
+      const quicker stand_in;
+      term_rows parts = rows;
+      parts.size *= is_complex<input> && !is_complex<typename quicker::input> ? 2 : 1;
+      reduce_loops<quicker>::fold_columns(&stand_in, states, parts);
+    } else {
+      const bool shares_states = rows.state_pitch == 0 && rows.count > 1;
+      index_t r = 0;
+      if constexpr (requires(input x) { Reducer::displaces(x, x); }) {
+        if (shares_states) return seek_across(self(reducer), states_of(states, rows, 0), rows);
+      } else if constexpr (sizeof(state) <= 32) {
+        // A number's rows wait for memory alone, and those are best prefetched one after another.
+        const bool stacks = shares_states && (rows.ahead == 0 || !std::is_arithmetic_v<state>);
+        for (; stacks && r + stacked_rows <= rows.count; r += stacked_rows) {
+          auto top = term_row<input>::of(rows, r);
+          if (top.ahead != 0) top.ahead = stacked_rows * rows.pitch;
+          fold_stack_across(self(reducer), states_of(states, rows, 0), top, rows.pitch);
+        }
       }
-    });
+      for (; r < rows.count; ++r) {
+        fold_across(self(reducer), states_of(states, rows, r), term_row<input>::of(rows, r));
+      }
+    }
   }
 
   static void merge(const void* reducer, void* states, const void* more, index_t n) {

@@ -89,6 +89,10 @@ struct nan_position_reducer : position_reducer<T, Monoid> {
     base::absorb(s, choose(skipped, s.value, x), choose(skipped, s.position, position));
   }
 
+  static bool displaces(const T& later, const T& best) {
+    return (base::beats(later, best) & !scalar::is_nan(later)) | scalar::is_nan(best);
+  }
+
   state fold(const term_row<T>& row) const {
     const state best = base::seek(extreme{}, row);
     return scalar::is_nan(best.value) ? this->identity() : best;

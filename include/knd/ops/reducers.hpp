@@ -51,24 +51,44 @@ KND_MONOID(least, minimum, with_every_part<T>(highest<real_t<T>>))
 #undef KND_MONOID
 
 template <class Input, class Result>
-struct adding_reducer : monoid_reducer<Input, wide_t<Result>, Result, addition> {};
+struct adding_reducer : monoid_reducer<Input, wide_t<Result>, Result, addition> {
+  /// A host adds small integers in lanes of twice their width, as many as cannot overflow those.
+  static wide_t<Result> fold(const term_row<Input>& row)
+    requires(std::is_integral_v<Input> && sizeof(Input) <= 2)
+  {
+    using bits = unsigned_of_size<2 * sizeof(Input)>;
+    using wider = std::conditional_t<std::is_signed_v<Input>, std::make_signed_t<bits>, bits>;
+    constexpr int lanes = 64 / sizeof(Input);
+    constexpr index_t piece = index_t{lanes} << 8;
+    index_t total = 0, i = 0;
+    while (i + lanes <= row.size) {
+      wider sums[lanes] = {};
+      for (const index_t end = Kokkos::min(i + piece, row.size); i + lanes <= end; i += lanes) {
+        row.prefetch_for(i, lanes);
+#pragma omp simd
+        for (int k = 0; k < lanes; ++k) sums[k] = static_cast<wider>(sums[k] + row[i + k]);
+      }
+      int sum = 0;
+      for (const wider one : sums) sum += static_cast<int>(one);
+      total += sum;
+    }
+    int rest = 0;
+    for (; i < row.size; ++i) rest += row[i];
+    return static_cast<wide_t<Result>>(total + rest);
+  }
+};
 
 /// A host adds complex numbers as rows of their parts, which vectorise as real numbers do.
 template <class Real, class Result>
 struct adding_reducer<Kokkos::complex<Real>, Result>
     : monoid_reducer<Kokkos::complex<Real>, wide_t<Result>, Result, addition> {
-  using part_reducer = adding_reducer<Real, Real>;
-  using row_type = term_row<Kokkos::complex<Real>>;
+  using column_reducer = adding_reducer<Real, Real>;
 
-  static term_row<Real> parts_of(const row_type& row) {
-    return {reinterpret_cast<const Real*>(row.values), 2 * row.size, 0, 0, row.ahead};
-  }
-  static wide_t<Result> fold(const row_type& row) {
-    const auto parts = fold_interleaved<2, 32>(part_reducer{}, parts_of(row));
+  static wide_t<Result> fold(const term_row<Kokkos::complex<Real>>& row) {
+    const auto parts = fold_interleaved<2, 32>(
+        column_reducer{},
+        {reinterpret_cast<const Real*>(row.values), 2 * row.size, 0, 0, row.ahead});
     return {parts[0], parts[1]};
-  }
-  static void fold_across(wide_t<Result>* states, const row_type& row) {
-    detail::fold_across(part_reducer{}, reinterpret_cast<wide_t<Real>*>(states), parts_of(row));
   }
 };
 
@@ -91,14 +111,16 @@ struct short_chained : Monoid {
 /// The reducer of min and max.
 template <class T, class Monoid>
 struct bound_reducer : extreme_reducer<T, Monoid> {
+  using column_reducer = extreme_reducer<
+      T, std::conditional_t<std::is_floating_point_v<T>, short_chained<Monoid>, Monoid>>;
+
   T fold(const term_row<T>& row) const
     requires std::is_floating_point_v<T>
   {
     // Four vectors of lanes hide a comparison's latency, but leave a short row to a scalar loop.
-    using fast = extreme_reducer<T, short_chained<Monoid>>;
     constexpr int many = 256 / sizeof(T);
-    return row.size >= 2 * many ? fold_in_lanes<fast, many>({}, row)
-                                : fold_in_lanes<fast, 16>({}, row);
+    return row.size >= 2 * many ? fold_in_lanes<column_reducer, many>({}, row)
+                                : fold_in_lanes<column_reducer, 16>({}, row);
   }
 };
 
@@ -143,6 +165,13 @@ struct position_reducer {
   }
   KOKKOS_FORCEINLINE_FUNCTION index_t finish(const state& s, index_t /*count*/) const {
     return s.position;
+  }
+
+  static bool beats(const T& x, const T& y) {
+    return std::is_same_v<Monoid, greatest> ? scalar::less(y, x) : scalar::less(x, y);
+  }
+  static bool displaces(const T& later, const T& best) {
+    return (beats(later, best) | scalar::is_nan(later)) & !scalar::is_nan(best);
   }
 
   state fold(const term_row<T>& row) const { return seek(bound_reducer<T, Monoid>{}, row); }

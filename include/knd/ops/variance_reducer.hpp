@@ -61,7 +61,8 @@ struct variance_reducer {
 
   template <std::size_t Size>
   KOKKOS_FORCEINLINE_FUNCTION void absorb_batch(state& s, const T (&terms)[Size], int count) const {
-    s.pivot = choose(s.count == 0, convert<wide>(terms[0]), s.pivot);
+    const wide first = convert<wide>(terms[0]);
+    s.pivot = s.count == 0 ? first : s.pivot;  // after choose, GCC would store lane by lane
     s.count += count;
     KND_UNROLL
     for (int k = 0; k < int{Size}; ++k) {
