@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(
   knd
   VERSION 0.1.0
@@ -15,11 +15,11 @@ option(KND_USE_CCACHE "Compile through ccache, sharing results between worktrees
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-set(CMAKE_CXX_EXTENSIONS OFF)
 
 include(GNUInstallDirs)
 include(cmake/folders.cmake)
 include(cmake/kokkos.cmake)
+include(cmake/compiler.cmake)
 include(cmake/warnings.cmake)
 if(KND_USE_CCACHE)
   include(cmake/ccache.cmake)

@@ -27,6 +27,7 @@ endfunction()
 
 target_include_directories(knd PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
                                       "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>")
+# Users' Kokkos codes are C++20, and so is nvcc 13.0, which compiles every source of a CUDA build.
 target_compile_features(knd PUBLIC cxx_std_20)
 target_link_libraries(knd PUBLIC Kokkos::kokkos)
 knd_set_up_library(knd)

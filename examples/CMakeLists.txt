@@ -33,7 +33,7 @@ if(KND_BUILD_TESTS)
   set_tests_properties(heat_against_numpy PROPERTIES ENVIRONMENT OMP_PROC_BIND=false)
 endif()
 
-find_package(Python3 3.11 QUIET COMPONENTS Interpreter Development.Module)
+find_package(Python3 3.11 QUIET COMPONENTS Interpreter Development.SABIModule)
 if(NOT KND_HAS_DLPACK OR NOT Python3_FOUND)
   message(STATUS "knd: examples/python is left out: it needs DLPack, and Python 3.11 with its headers")
   return()

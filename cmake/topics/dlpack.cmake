@@ -19,7 +19,7 @@ knd_config_flag(KND_HAS_DLPACK "${KND_HAS_DLPACK}")
 if(KND_HAS_DLPACK)
   knd_add_sources(dlpack)
   # Only a header, and only for src/: the installed package does not need it.
-  target_link_libraries(knd PRIVATE "$<BUILD_INTERFACE:dlpack::dlpack>")
+  target_link_libraries(knd PRIVATE "$<BUILD_LOCAL_INTERFACE:dlpack::dlpack>")
 else()
   message(STATUS "knd: <knd/dlpack.hpp> is left out: it needs KND_ENABLE_DLPACK, and DLPack 1.x")
 endif()

@@ -14,5 +14,5 @@ knd_config_flag(KND_HAS_VQSORT ${has_vqsort})
 
 if(Kokkos_ENABLE_HIP)
   find_package(rocprim CONFIG REQUIRED)
-  target_link_libraries(knd PRIVATE "$<BUILD_INTERFACE:roc::rocprim>") # headers only
+  target_link_libraries(knd PRIVATE "$<BUILD_LOCAL_INTERFACE:roc::rocprim>") # headers only
 endif()

@@ -1,5 +1,5 @@
 # A project of its own: copy this folder and configure it with CMAKE_PREFIX_PATH naming knd and Kokkos.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(heat_mpi LANGUAGES CXX)
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -23,3 +23,9 @@ endforeach()
 set_target_properties(knd_headers_alone PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 target_link_libraries(knd_headers_alone PRIVATE knd::knd $<TARGET_NAME_IF_EXISTS:knd::dist>)
 knd_enable_warnings(knd_headers_alone)
+
+# A user's code may be in a later standard than knd's.
+add_library(knd_headers_in_cxx23 OBJECT "${PROJECT_SOURCE_DIR}/examples/heat/main.cpp")
+set_target_properties(knd_headers_in_cxx23 PROPERTIES CXX_STANDARD 23 EXPORT_COMPILE_COMMANDS OFF)
+target_link_libraries(knd_headers_in_cxx23 PRIVATE knd::knd)
+knd_enable_warnings(knd_headers_in_cxx23)

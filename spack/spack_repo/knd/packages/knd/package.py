@@ -41,10 +41,11 @@ class Knd(CMakePackage, CudaPackage, ROCmPackage):
 
     requires("+serial", "+openmp", policy="any_of", msg="knd needs a host back end")
     conflicts("cuda_arch=none", when="+cuda", msg="+cuda needs a cuda_arch")
+    conflicts("%gcc@:15", when="~cuda~rocm", msg="knd needs GCC 16, except under nvcc")
     conflicts("+cuda", when="+rocm", msg="Kokkos has one GPU back end at a time")
 
     depends_on("cxx", type="build")
-    depends_on("cmake@3.22:", type=("build", "test"))
+    depends_on("cmake@4.4:", type=("build", "test"))
 
     depends_on("kokkos@4.7:5 cxxstd=20")
     depends_on("kokkos+pic", when="+shared")
