@@ -40,8 +40,7 @@ function(knd_add_benchmarks family)
     target_sources(${cases} PRIVATE ${eigen})
     target_link_libraries(${cases} PRIVATE Eigen3::Eigen Threads::Threads)
     if(KND_HAS_MARCH_NATIVE)
-      # GCC 12 warns about its own AVX-512 intrinsics.
-      set_source_files_properties(${eigen} PROPERTIES COMPILE_OPTIONS "-march=native;-w")
+      set_source_files_properties(${eigen} PROPERTIES COMPILE_OPTIONS -march=native)
     endif()
   endif()
 

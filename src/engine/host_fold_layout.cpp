@@ -11,7 +11,7 @@ namespace {
 constexpr index_t widest_abreast = 512;
 constexpr index_t staged_box_bytes = 32768;
 constexpr index_t too_few_to_stage = 64;
-constexpr index_t fewest_sought_rows = 64;
+constexpr index_t fewest_stacked_rows = 64;
 
 void measure_box(fold_layout& plan, int rank) {
   plan.outputs_per_box = plan.terms_per_box = 1;
@@ -43,7 +43,7 @@ void make_tall(fold_layout& plan, const iteration& loops, const reduce_kernel& k
   if (has_axis(plan.reduced, 0) || !has_axis(plan.reduced, 1)) return;
   const index_t pieces = ceil_div(plan.tile[0] * kernel.value_size, sought_row_bytes);
   plan.tile[0] = std::min(plan.tile[0], ceil_div(plan.tile[0], pieces * 16) * 16);
-  plan.tile[1] = std::min(loops.extent[1], std::max(plan.tile[1] * pieces, fewest_sought_rows));
+  plan.tile[1] = std::min(loops.extent[1], std::max(plan.tile[1] * pieces, fewest_stacked_rows));
 }
 
 }  // namespace

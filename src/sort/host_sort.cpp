@@ -158,7 +158,7 @@ void count_positions(const row_sort& job) {
     };
     index_t cursors[256] = {};
     for (index_t i = 0; i < length; ++i) ++cursors[digit(i)];
-    for (index_t next = start; index_t & cursor : cursors) next += std::exchange(cursor, next);
+    for (index_t next = start; index_t& cursor : cursors) next += std::exchange(cursor, next);
     for (index_t i = 0; i < length; ++i) {
       const index_t position = from == nullptr ? i : from[start + i];
       to[cursors[digit(position)]++] = position;

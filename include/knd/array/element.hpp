@@ -75,13 +75,13 @@ class element {
 
 #define KND_UPDATE(symbol, function, widened)                                             \
   template <class X>                                                                      \
-  element& operator symbol(const X & x)&& {                                               \
+  element& operator symbol(const X& x) && {                                               \
     using wide = widened<promote_t<value_type, detail::promoted_as<X>>>;                  \
     const auto y = detail::convert_scalar<wide, detail::value_t<X>>(x, #symbol);          \
     return std::move(*this) = detail::scalar::function(detail::convert<wide>(item()), y); \
   }                                                                                       \
   template <class X>                                                                      \
-  void operator symbol(const X& /*unused*/)& {                                            \
+  void operator symbol(const X& /*unused*/) & {                                           \
     detail::refuse_write_to_named_element<X>();                                           \
   }
   KND_UPDATE(+=, add, std::type_identity_t)

@@ -19,7 +19,8 @@ KOKKOS_FORCEINLINE_FUNCTION T choose(bool condition, const T& a, const T& b) {
   } else if constexpr (std::is_floating_point_v<T> || integer<T>) {
     KOKKOS_IF_ON_HOST(({
       using bits = unsigned_of_size<sizeof(T)>;
-      const bits mask = condition ? static_cast<bits>(-1) : bits{0};
+      // Not `condition ? -1 : 0`, which GCC would turn back into a branch.
+      const auto mask = static_cast<bits>(-static_cast<bits>(condition));
       return Kokkos::bit_cast<T>(static_cast<bits>((Kokkos::bit_cast<bits>(a) & mask) |
                                                    (Kokkos::bit_cast<bits>(b) & ~mask)));
     }))

@@ -13,11 +13,12 @@ void fold_across(const Reducer& reducer, typename Reducer::state* states,
                  const term_row<typename Reducer::input> row) {
   constexpr index_t run = ceil_div(sizeof(*states) > 8 ? 2048 : 256, sizeof(*row.values));
   const index_t most = row.ahead == 0 ? row.size : run;
+  const auto absorb = [&](index_t i) { reducer.absorb(states[i], row[i], row.first); };
   for (index_t start = 0; start < row.size; start += most) {
     const index_t end = Kokkos::min(start + most, row.size);
     if (row.ahead != 0) row.prefetch_for(start, run);
 #pragma omp simd
-    for (index_t i = start; i < end; ++i) reducer.absorb(states[i], read(row.values, i), row.first);
+    for (index_t i = start; i < end; ++i) absorb(i);
   }
 }
 
@@ -46,30 +47,28 @@ void fold_stack_across(const Reducer& reducer, typename Reducer::state* states,
         reinterpret_cast<const T*>(reinterpret_cast<const std::byte*>(top.values) + k * pitch);
     return row;
   };
-  const auto folded = [&](index_t i) {
-    auto s = read(states, i);
-    if constexpr (requires { requires Reducer::has_absorb_batch; }) {
+  if constexpr (absorbs_batches<Reducer>) {
+    const auto absorb = [&](index_t i) {
       T terms[stacked_rows];
       for (int k = 0; k < stacked_rows; ++k) terms[k] = below(k)[i];
+      auto s = states[i];
       reducer.absorb_batch(s, terms, stacked_rows);
-    } else {
-      for (int k = 0; k < stacked_rows; ++k) reducer.absorb(s, below(k)[i], top.first);
-    }
-    return s;
-  };
-  if constexpr (std::is_arithmetic_v<typename Reducer::state>) {
-    in_whole_vectors<T>(top.size, [&](index_t i, bool is_new) {
-      states[i] = choose(is_new, folded(i), read(states, i));
-    });
-  } else {
+      states[i] = s;
+    };
     constexpr index_t run = ceil_div(256, sizeof(T));
     for (index_t start = 0; start < top.size; start += run) {
       const index_t end = Kokkos::min(start + run, top.size);
       for (int k = 0; top.ahead != 0 && k < stacked_rows; ++k)
         below(k).prefetch_for(start, end - start);
 #pragma omp simd
-      for (index_t i = start; i < end; ++i) states[i] = folded(i);
+      for (index_t i = start; i < end; ++i) absorb(i);
     }
+  } else {
+    in_whole_vectors<T>(top.size, [&](index_t i, bool is_new) {
+      auto s = read(states, i);
+      for (int k = 0; k < stacked_rows; ++k) reducer.absorb(s, below(k)[i], top.first);
+      states[i] = choose(is_new, s, read(states, i));
+    });
   }
 }
 

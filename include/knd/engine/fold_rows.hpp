@@ -36,6 +36,13 @@ struct term_row {
   index_t first = 0, step = 0, ahead = 0;
 };
 
+/// A function of its own: GCC vectorises no `omp simd` loop in whose text a struct is a temporary.
+template <class Reducer>
+void absorb_term(const Reducer& reducer, typename Reducer::state& state,
+                 const term_row<typename Reducer::input>& row, index_t i) {
+  reducer.absorb(state, row[i], row.position(i));
+}
+
 template <class State>
 inline constexpr int lanes_for = sizeof(State) <= 2   ? 64
                                  : sizeof(State) <= 8 ? 32
@@ -61,8 +68,7 @@ Kokkos::Array<typename Reducer::state, Results> fold_interleaved(
   const auto absorb = [&](index_t start, int width) {
     row.prefetch_for(start, Lanes);
 #pragma omp simd
-    for (int k = 0; k < width; ++k)
-      reducer.absorb(lane[k], read(row.values, start + k), row.position(start + k));
+    for (int k = 0; k < width; ++k) absorb_term(reducer, lane[k], row, start + k);
   };
   index_t i = 0;
   for (; i + Lanes <= n; i += Lanes) absorb(i, Lanes);

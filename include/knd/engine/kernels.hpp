@@ -100,6 +100,9 @@ struct term_rows {
 /// Host: as much of a row as a search for extremes follows down the columns at a time.
 inline constexpr index_t sought_row_bytes = 2048;
 
+template <class Reducer>
+concept absorbs_batches = Reducer::has_absorb_batch;
+
 struct reduce_kernel {
   struct device_pass {
     void (*launch)(const reduce_kernel& kernel, const reduce_plan& plan);

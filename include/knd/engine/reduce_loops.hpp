@@ -50,7 +50,7 @@ struct reduce_loops {
       index_t r = 0;
       if constexpr (requires(input x) { Reducer::displaces(x, x); }) {
         if (shares_states) return seek_across(self(reducer), states_of(states, rows, 0), rows);
-      } else if constexpr (sizeof(state) <= 32) {
+      } else if constexpr (std::is_arithmetic_v<state> || absorbs_batches<Reducer>) {
         // A number's rows wait for memory alone, and those are best prefetched one after another.
         const bool stacks = shares_states && (rows.ahead == 0 || !std::is_arithmetic_v<state>);
         for (; stacks && r + stacked_rows <= rows.count; r += stacked_rows) {

@@ -10,9 +10,6 @@ namespace knd::detail {
 template <class Reducer>
 concept seeks_extreme = requires { typename Reducer::extreme; };
 
-template <class Reducer>
-concept absorbs_batches = Reducer::has_absorb_batch;
-
 /// One thread's fold of its terms. With FromStates, these are the states of an earlier pass.
 template <class Node, class Reducer, bool FromStates>
 struct term_folder {

@@ -22,7 +22,7 @@ namespace knd {
   KND_BINARY_OPERATOR(symbol, function)                                \
   template <array_like X, class Y>                                     \
     requires detail::array_operands<X, Y>                              \
-  X operator symbol##=(X&& target, const Y& y) {                       \
+  X operator symbol## = (X && target, const Y& y) {                    \
     detail::require_updatable<X>(target);                              \
     if constexpr (!array_like<Y> && requires { target.unmasked(); }) { \
       target.replace(knd::function(target.unmasked(), y));             \

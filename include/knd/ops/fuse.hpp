@@ -41,10 +41,10 @@ class [[nodiscard]] deferred_target {
         target_.untyped(), {node, reads_of("fuse", x)}};
   }
 
-#define KND_DEFERRED_UPDATE(symbol)           \
-  template <class X>                          \
-  auto operator symbol##=(const X& x) const { \
-    return *this = target_ symbol x;          \
+#define KND_DEFERRED_UPDATE(symbol)             \
+  template <class X>                            \
+  auto operator symbol## = (const X& x) const { \
+    return *this = target_ symbol x;            \
   }
   KND_DEFERRED_UPDATE(+)
   KND_DEFERRED_UPDATE(-)

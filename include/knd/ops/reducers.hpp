@@ -104,7 +104,7 @@ struct short_chained : Monoid {
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION static T join(const T& x, const T& y) {
     const T bound = (std::is_same_v<Monoid, greatest> ? y > x : y < x) ? y : x;
-    return scalar::is_nan(y) ? y : bound;
+    return choose(scalar::is_nan(y), y, bound);
   }
 };
 
