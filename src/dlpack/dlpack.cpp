@@ -162,6 +162,7 @@ dlpack_ptr export_tensor(strided a, exchanged_type element) {
   hand_out(a, !read_only);
   a.where->wait();
 
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): the device is set below
   auto* const whole = on_heap<exported>(1, [&] { return new exported{{}, std::move(a), strides}; });
   DLManagedTensorVersioned& managed = whole->managed;
   managed.version = {DLPACK_MAJOR_VERSION, DLPACK_MINOR_VERSION};

@@ -40,7 +40,7 @@ struct Import : testing::Test {
   alignas(16) double values[8] = {0, 1, 2, 3, 4, 5, 6, 7};
   std::int64_t extents[2] = {2, 3};
   std::int64_t strides[2] = {3, 1};
-  DLManagedTensorVersioned managed{};
+  DLManagedTensorVersioned managed{};  // NOLINT(bugprone-invalid-enum-default-initialization)
   DLTensor& tensor = managed.dl_tensor;
   int deleted = 0;
 };
