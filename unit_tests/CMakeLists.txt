@@ -3,6 +3,8 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 # Tests instantiate many kernels, and -O3 would mostly add compile time.
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+# Programs would get -fPIE, and the header that is precompiled for them -fPIC.
+set(CMAKE_POSITION_INDEPENDENT_CODE OFF)
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(knd_test_support OBJECT ${sources})

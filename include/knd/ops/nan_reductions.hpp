@@ -90,7 +90,7 @@ struct nan_position_reducer : position_reducer<T, Monoid> {
   }
 
   static bool displaces(const T& later, const T& best) {
-    return (base::beats(later, best) & !scalar::is_nan(later)) | scalar::is_nan(best);
+    return either(both(base::beats(later, best), !scalar::is_nan(later)), scalar::is_nan(best));
   }
 
   state fold(const term_row<T>& row) const {

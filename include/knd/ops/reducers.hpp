@@ -171,7 +171,7 @@ struct position_reducer {
     return std::is_same_v<Monoid, greatest> ? scalar::less(y, x) : scalar::less(x, y);
   }
   static bool displaces(const T& later, const T& best) {
-    return (beats(later, best) | scalar::is_nan(later)) & !scalar::is_nan(best);
+    return both(either(beats(later, best), scalar::is_nan(later)), !scalar::is_nan(best));
   }
 
   state fold(const term_row<T>& row) const { return seek(bound_reducer<T, Monoid>{}, row); }
