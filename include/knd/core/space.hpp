@@ -1,6 +1,7 @@
 #pragma once
 
 #include <Kokkos_Core.hpp>
+#include <knd/core/heap.hpp>
 
 namespace knd {
 
@@ -38,7 +39,8 @@ inline thread_local const Execution* chosen_instance = nullptr;
 /// The instance on which this thread queues its work.
 template <class Execution>
 Execution current_instance() {
-  return chosen_instance<Execution> != nullptr ? *chosen_instance<Execution> : Execution();
+  if (chosen_instance<Execution> != nullptr) return *chosen_instance<Execution>;
+  return on_heap<Execution>(1, [] { return Execution(); });  // in Kokkos 4.7, this allocates
 }
 
 }  // namespace detail
