@@ -80,6 +80,10 @@ bool follows_another(const iteration& loops, int port_index, int first_input) {
   return false;
 }
 
+bool repeats_another(const iteration& loops, int port_index) {
+  return std::ranges::count(loops.ports, loops.at(port_index).base, &port::base) > 1;
+}
+
 // About the bytes of cache that a port's elements take, with the gaps that share their lines.
 index_t footprint(const iteration& loops, const port& p) {
   if (p.what != port::role::memory) return 0;
@@ -196,9 +200,10 @@ box_rows::box_rows(const iteration& loops, const per_axis& tile, int depth, int 
     while (next != loops.rotations.end() && next->port == k) ++next;
     c.rotations = {own, next};
 
-    const bool fetches =
-        large && p.what == port::role::memory && !staged && !follows_another(loops, k, outputs);
-    c.ahead = fetches ? distance_to_prefetch(p, tile, depth, loops.rank, lead) : 0;
+    const bool streams = large && p.what == port::role::memory && !staged;
+    const bool follows = streams && follows_another(loops, k, outputs);
+    has_followers_ = has_followers_ || (follows && !repeats_another(loops, k));
+    c.ahead = streams && !follows ? distance_to_prefetch(p, tile, depth, loops.rank, lead) : 0;
     if (!staged && c.rotations.empty()) continue;
     const index_t bytes = volume(tile, loops.rank) * p.itemsize;
     c.buffer = memory.bytes(bytes + bytes / round_pitch * cache_line);
@@ -207,7 +212,8 @@ box_rows::box_rows(const iteration& loops, const per_axis& tile, int depth, int 
 }
 
 void box_rows::choose_run() {
-  unsigned widest = 1, streams = 0;
+  // A stencil's other rows miss the first cache too, and share its few slots with the prefetches.
+  unsigned widest = 1, streams = has_followers_ ? 1 : 0;
   for (int k = 0; k < ports_; ++k) {
     const port& p = loops_.at(k);
     if (p.what != port::role::position)

@@ -130,6 +130,7 @@ class box_rows {
   std::byte **at_, **run_at_;
   index_t run_ = 0;  // 0 for whole rows
   bool stages_from_memory_ = false;
+  bool has_followers_ = false;
 };
 
 }  // namespace knd::detail

@@ -19,6 +19,11 @@ constexpr bool has_streaming_stores = true;
 void stream_line(std::byte* to, const std::byte* from) {
 #ifdef __AVX512F__
   _mm512_stream_si512(reinterpret_cast<__m512i*>(to), _mm512_loadu_si512(from));
+#elif defined(__AVX__)
+  for (int i = 0; i < 2; ++i) {
+    _mm256_stream_si256(reinterpret_cast<__m256i*>(to) + i,
+                        _mm256_loadu_si256(reinterpret_cast<const __m256i*>(from) + i));
+  }
 #else
   for (int i = 0; i < 4; ++i) {
     _mm_stream_si128(reinterpret_cast<__m128i*>(to) + i,
