@@ -171,8 +171,9 @@ void count_plane(const plane& p, std::byte* to, const std::byte* first) {
     const std::uintptr_t start = shifted(reinterpret_cast<std::uintptr_t>(first), j * q.y.from);
     auto* const row = reinterpret_cast<std::uint64_t*>(to);
     if (q.x.to == sizeof *row) {
-#pragma omp simd
-      for (index_t i = 0; i < q.x.extent; ++i) row[i] = shifted(start, i * q.x.from);
+      // By addition, since AVX2 has no product of 64 bits.
+      std::uintptr_t value = start;
+      for (index_t i = 0; i < q.x.extent; ++i, value = shifted(value, q.x.from)) row[i] = value;
     } else {
       for (index_t i = 0; i < q.x.extent; ++i) {
         words<std::uint64_t>::write(to + i * q.x.to, shifted(start, i * q.x.from));
