@@ -2,6 +2,7 @@
 # and DLPack. The build folder then holds the module `stencil`.
 cmake_minimum_required(VERSION 4.4)
 project(stencil LANGUAGES CXX)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF) # there are none, and the scan preprocesses each file again
 
 if(PROJECT_IS_TOP_LEVEL)
   find_package(knd 0.1 REQUIRED)
